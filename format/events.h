@@ -1,0 +1,96 @@
+/*
+ * A thread's timeline, in three columns that compress well apart: a 16-bit code and a 4-bit time
+ * delta for every event, and varints for whatever does not fit those.
+ */
+#ifndef PROFRT_EVENTS_H
+#define PROFRT_EVENTS_H
+
+#include "record.h"
+
+/* A code from FUNCTION_FIRST up is EVENT_ENTER of the function with that id. */
+enum event_kind {
+    EVENT_EXIT,       /* of the innermost open function */
+    EVENT_ENTER,      /* a call begins */
+    EVENT_ENTER_LATE, /* a folded call joins the timeline; it began at this time or before */
+    EVENT_REENTER,    /* no new call: one goes on after a pause, a fork or a change of path */
+    EVENT_MARK,
+    EVENT_COUNTER,
+    EVENT_PAUSE,  /* comes after exits for all that was open */
+    EVENT_RESUME, /* comes before the re-entries */
+    EVENT_CUT,    /* all that is open ends here, with no exits */
+};
+
+enum {
+    EVENT_CODE_LIMIT = 1 << 16,
+    EVENT_DELTA_ESCAPE = 15,
+    EVENT_MAX_EXTRAS = 3 * VARINT_MAX_SIZE,
+};
+
+struct event {
+    enum event_kind kind;
+    uint32_t function; /* for entries, marks and counters */
+    uint64_t ticks;
+    double value; /* for counters */
+};
+
+/* Columns being written. Until events_pack_deltas(), each delta takes a byte. */
+struct event_columns {
+    uint16_t *codes;
+    uint8_t *deltas, *extras;
+};
+
+static inline bool event_names_function(enum event_kind kind) {
+    return kind >= EVENT_ENTER && kind <= EVENT_COUNTER;
+}
+
+static inline bool event_is_entry_or_exit(enum event_kind kind) {
+    return kind <= EVENT_REENTER;
+}
+
+/* For an exit or a plain entry whose code and delta are below their limits. */
+static inline void events_put_short(const struct event_columns *columns, uint32_t index,
+                                    uint32_t code, uint64_t delta) {
+    columns->codes[index] = (uint16_t)code;
+    columns->deltas[index] = (uint8_t)delta;
+}
+
+/* Ignores event->ticks. Needs EVENT_MAX_EXTRAS of room, and returns the extras' new size. */
+uint32_t events_put(const struct event_columns *columns, uint32_t index, uint32_t extras_size,
+                    const struct event *event, uint64_t delta);
+
+/* Packs two deltas into each byte of `out`. */
+struct bytes events_pack_deltas(const uint8_t *deltas, size_t count, uint8_t *out);
+
+/* The entries and exits among a record's codes. */
+uint64_t events_count_entries_and_exits(const struct events_record *record);
+
+struct event_reader {
+    const uint8_t *codes, *deltas;
+    struct reader extras; /* `failed` tells damage from the end */
+    uint64_t index, count, ticks;
+};
+
+struct event_reader event_reader_of(const struct events_record *record);
+
+/* The rare part of event_next(). */
+bool event_decode_extras(struct event_reader *reader, unsigned code, struct event *event);
+
+static inline bool event_next(struct event_reader *reader, struct event *event) {
+    if (reader->index == reader->count)
+        return false;
+    uint16_t code;
+    memcpy(&code, reader->codes + reader->index * sizeof code, sizeof code);
+    uint64_t delta = reader->deltas[reader->index / 2] >> (reader->index % 2 * 4) & 0xf;
+    reader->index++;
+    if (__builtin_expect(delta == EVENT_DELTA_ESCAPE, 0))
+        delta = reader_varint(&reader->extras);
+    reader->ticks += delta;
+    event->ticks = reader->ticks;
+    event->kind = code == EVENT_EXIT ? EVENT_EXIT : EVENT_ENTER;
+    event->function = code;
+    if (__builtin_expect(code - 1U < FUNCTION_FIRST - 1U, 0))
+        return event_decode_extras(reader, code, event);
+    return !reader->extras.failed;
+}
+
+#endif

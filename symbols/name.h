@@ -1,0 +1,29 @@
+/* One spelling for each name: from what the linker saw to what the source says. */
+#ifndef PROFRT_NAME_H
+#define PROFRT_NAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Traces store these values. */
+enum language {
+    LANGUAGE_UNKNOWN, /* the module has Fortran in it, and the symbol may be Fortran's or not */
+    LANGUAGE_C,       /* or anything else that is not Fortran */
+    LANGUAGE_FORTRAN,
+};
+
+enum {
+    NAME_MAX_SIZE = 16384, /* longer names are cut */
+    NAME_STACK_SIZE = 1 << 20,
+};
+
+struct name {
+    char shown[NAME_MAX_SIZE];
+    bool is_fortran;
+    bool is_part; /* a piece that the compiler split off (.part, .cold): entering it is no call */
+};
+
+/* Never allocates. May need NAME_STACK_SIZE bytes of stack. */
+void name_from_linker(const char *linker, enum language language, struct name *name);
+
+#endif
