@@ -1,0 +1,70 @@
+"""Fixtures for tests of the installation that PROFRT_TEST_PREFIX names."""
+
+import itertools
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness.builder import Builder  # noqa: E402
+from harness.prefix import command  # noqa: E402
+from harness.trace import Run  # noqa: E402
+from harness.tree import Tree, parse  # noqa: E402
+from harness.ways import MODES, WAYS  # noqa: E402
+
+
+def pytest_configure():
+    if "PROFRT_TEST_PREFIX" not in os.environ:
+        raise pytest.UsageError("set PROFRT_TEST_PREFIX to an installation, or run scripts/test")
+
+
+def pytest_assertrepr_compare(op, left, right):
+    if op == "==" and isinstance(left, Tree) and isinstance(right, str):
+        return ["the trees are equal", f"recorded: {left}", f"expected: {Tree(parse(right))}"]
+    return None
+
+
+@pytest.fixture(params=WAYS)
+def way(request):
+    return request.param
+
+
+@pytest.fixture(params=MODES)
+def mode(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """build("calls.c", "-pthread", way="clang") is the path of that program."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+    return Builder(folder / "programs")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """run(program, *arguments, status=0, PROFRT_MODE="trace") is a Run, made in tmp_path.
+
+    Each run has an output folder of its own, unless PROFRT_OUTPUT is given; None unsets it.
+    """
+    serial = itertools.count()
+
+    def run_program(*words, status=0, **variables):
+        output = variables.setdefault("PROFRT_OUTPUT", f"trace-{next(serial)}")
+        done = command(*words, folder=tmp_path, status=status, **variables)
+        return Run(tmp_path / (output or "profrt.out"), done)
+
+    return run_program
+
+
+@pytest.fixture
+def trace(build, run):
+    """trace("pause.c", *arguments, flags="", way="gcc", ...) builds, and goes on as run()."""
+
+    def trace_source(source, *arguments, flags="", way="gcc", **options):
+        return run(build(source, flags, way), *arguments, **options)
+
+    return trace_source

@@ -1,0 +1,1 @@
+"""Builds programs against an installed profrt, runs them and reads their traces."""

@@ -1,0 +1,41 @@
+"""Compiles each program once for a whole test run, whichever worker asks first."""
+
+import fcntl
+import hashlib
+import shlex
+from pathlib import Path
+
+from .prefix import TESTS, command, prefix
+from .ways import WAYS
+
+
+class Builder:
+    def __init__(self, cache):
+        self.cache = cache
+
+    def __call__(self, source, flags="", way="gcc", instrument=None, link=None, name=None):
+        """The path of a built file, which all tests share: copy it before changing it.
+
+        `source` is a name in tests/programs, or a path. `instrument` and `link` replace the way's.
+        """
+        source = TESTS / "programs" / source
+        row = WAYS[way]
+        words = shlex.split(" ".join([
+            row.compilers[source.suffix], "-O2 -g",
+            f"-I{shlex.quote(str(TESTS / 'programs'))} -I{shlex.quote(str(prefix() / 'include'))}",
+            row.instrument if instrument is None else instrument,
+            shlex.quote(str(source)),
+            row.link if link is None else link,
+            flags,
+        ]))
+        output = Path(name or source.stem)
+        folder = self.cache / hashlib.sha256(repr((words, output)).encode()).hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        with open(folder / "lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / output).exists():
+                command(*words, "-o", output, folder=folder)
+        return folder / output
+
+    def library(self, source, name, flags="", **options):
+        return self(source, f"-shared -fPIC {flags}", name=name, **options)

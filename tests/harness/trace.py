@@ -1,0 +1,71 @@
+"""A trace as profrt-dump shows it. Methods pass their arguments on as options."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from .prefix import dump
+from .tree import Tree
+
+
+class Trace:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    def text(self, *words):
+        return dump(*words, self.path).stdout
+
+    def said(self, *words):
+        """All that a person sees: the output and the warnings."""
+        done = dump(*words, self.path)
+        return done.stdout + done.stderr
+
+    def json(self, subcommand, *options):
+        return json.loads(self.text(subcommand, "--format", "json", *options))
+
+    def info(self, *options):
+        return self.json("info", *options)
+
+    def functions(self, *options):
+        """The report's rows by name."""
+        return {row["name"]: row for row in self.json("report", *options)["functions"]}
+
+    def calls(self, *options):
+        """Calls by name; 0 for a name that is not there."""
+        calls = Counter()
+        for row in self.json("report", *options)["functions"]:
+            calls[row["name"]] += row["calls"]
+        return calls
+
+    def paths(self, *options, weight="calls"):
+        """Weights by path, such as {"main;solve": 100}."""
+        paths = Counter()
+        folded = self.text("export", "--format", "folded", "--weight", weight, *options)
+        for line in folded.splitlines():
+            path, _, value = line.rpartition(" ")
+            paths[path] += int(value)
+        return paths
+
+    def tree(self, *options):
+        """To compare with text in the notation of tree.py. Names lose their argument lists."""
+        paths = Counter()
+        for path, calls in self.paths(*options).items():
+            paths[tuple(name.partition("(")[0] for name in path.split(";"))] += calls
+        return Tree(paths)
+
+    def files(self):
+        return sorted(path for path in self.path.rglob("*") if path.is_file())
+
+    def size(self):
+        return sum(path.stat().st_size for path in self.files())
+
+
+class Run(Trace):
+    """A program that has ended, and its trace."""
+
+    def __init__(self, path, done):
+        super().__init__(path)
+        self.status = done.returncode
+        self.stdout = done.stdout
+        self.stderr = done.stderr
+        self.messages = [line for line in done.stderr.splitlines() if line.startswith("profrt: ")]
