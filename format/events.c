@@ -2,15 +2,11 @@
 
 uint32_t events_put(const struct event_columns *columns, uint32_t index, uint32_t extras_size,
                     const struct event *event, uint64_t delta) {
-    uint8_t *extras = columns->extras + extras_size;
-    if (delta >= EVENT_DELTA_ESCAPE) {
-        extras = varint_put(extras, delta);
-        delta = EVENT_DELTA_ESCAPE;
-    }
-    uint32_t code = event->kind;
     if (event->kind == EVENT_ENTER && event->function < EVENT_CODE_LIMIT)
-        code = event->function;
-    else if (event_names_function(event->kind))
+        return events_put_code(columns, index, extras_size, event->function, delta);
+    uint8_t *extras =
+        columns->extras + events_put_code(columns, index, extras_size, event->kind, delta);
+    if (event_names_function(event->kind))
         extras = varint_put(extras, event->function);
     if (event->kind == EVENT_COUNTER) {
         /* Round values end in zero bytes, which the swap turns into a short varint. */
@@ -20,7 +16,6 @@ uint32_t events_put(const struct event_columns *columns, uint32_t index, uint32_
         } number = {event->value};
         extras = varint_put(extras, __builtin_bswap64(number.bits));
     }
-    events_put_short(columns, index, code, delta);
     return (uint32_t)(extras - columns->extras);
 }
 

@@ -75,6 +75,8 @@ union live_fill {
 
 struct live_thread {
     struct node *cursor; /* the innermost frame */
+    struct node **table; /* for the runtime */
+    uintptr_t table_mask;
     struct node *timed;  /* the innermost frame that is on the timeline */
     uint64_t last_ticks; /* of the last event */
     union live_fill fill;
