@@ -1,15 +1,17 @@
 """Fixtures for tests of the installation that PROFRT_TEST_PREFIX names."""
 
+import contextlib
 import itertools
 import os
+import time
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
 from harness.builder import Builder  # noqa: E402
-from harness.prefix import command  # noqa: E402
-from harness.trace import Run  # noqa: E402
+from harness.prefix import command, started  # noqa: E402
+from harness.trace import Run, Trace  # noqa: E402
 from harness.tree import Tree, parse  # noqa: E402
 from harness.ways import MODES, WAYS  # noqa: E402
 
@@ -54,8 +56,9 @@ def run(tmp_path):
 
     def run_program(*words, status=0, **variables):
         output = variables.setdefault("PROFRT_OUTPUT", f"trace-{next(serial)}")
+        start = time.monotonic_ns()
         done = command(*words, folder=tmp_path, status=status, **variables)
-        return Run(tmp_path / (output or "profrt.out"), done)
+        return Run(tmp_path / (output or "profrt.out"), done, time.monotonic_ns() - start)
 
     return run_program
 
@@ -68,3 +71,30 @@ def trace(build, run):
         return run(build(source, flags, way), *arguments, **options)
 
     return trace_source
+
+
+@pytest.fixture
+def play(build, run):
+    """play("setup pause solve*100(flux)", ...) has programs/player.c act out a script, as run().
+
+    `under` is a command that starts the program.
+    """
+
+    def play_script(script, way="gcc", under=(), **options):
+        return run(*under, build("player.c", way=way), script, **options)
+
+    return play_script
+
+
+@pytest.fixture
+def playing(build, tmp_path):
+    """`with playing(script) as (process, trace)` begins once the script has printed a line."""
+
+    @contextlib.contextmanager
+    def start_script(script, **variables):
+        output = variables.setdefault("PROFRT_OUTPUT", "trace")
+        with started([build("player.c"), script], tmp_path, **variables) as process:
+            assert process.stdout.readline()
+            yield process, Trace(tmp_path / output)
+
+    return start_script

@@ -1,11 +1,14 @@
 """A trace as profrt-dump shows it. Methods pass their arguments on as options."""
 
+import contextlib
 import json
 from collections import Counter
 from pathlib import Path
 
 from .prefix import dump
 from .tree import Tree
+
+MS = 1_000_000  # nanoseconds
 
 
 class Trace:
@@ -57,14 +60,20 @@ class Trace:
         return sorted(path for path in self.path.rglob("*") if path.is_file())
 
     def size(self):
-        return sum(path.stat().st_size for path in self.files())
+        """Of all files, of which a running program may remove some meanwhile."""
+        size = 0
+        for path in self.files():
+            with contextlib.suppress(FileNotFoundError):
+                size += path.stat().st_size
+        return size
 
 
 class Run(Trace):
     """A program that has ended, and its trace."""
 
-    def __init__(self, path, done):
+    def __init__(self, path, done, elapsed_ns):
         super().__init__(path)
+        self.elapsed_ns = elapsed_ns
         self.status = done.returncode
         self.stdout = done.stdout
         self.stderr = done.stderr

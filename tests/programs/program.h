@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -53,6 +55,13 @@ UNTRACED static inline pthread_t start_thread(void *(*routine)(void *), void *ar
 
 UNTRACED static inline void run_thread(void *(*routine)(void *), void *argument) {
     pthread_join(start_thread(routine, argument), NULL);
+}
+
+/* Waits for a child, and gives its status as a shell shows it. */
+UNTRACED static inline int status_of(pid_t child) {
+    int status = 0;
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 /* Prints a line, and waits until the test sends one or closes the pipe. */

@@ -1,0 +1,29 @@
+// The program sends itself SIGKILL: nothing at all runs after its last call.
+// build:
+// status: 137
+// calls: work=5000 outer=1 die=1
+// path: main;work
+// path: main;outer;die
+#include <signal.h>
+#include <unistd.h>
+#define FN __attribute__((noinline))
+static volatile int sink;
+
+FN void work(void) {
+    sink++;
+}
+FN void die(void) {
+    kill(getpid(), SIGKILL);
+    sink++;
+}
+FN void outer(void) {
+    die();
+    sink++;
+}
+
+int main(void) {
+    for (int i = 0; i < 5000; i++)
+        work();
+    outer();
+    return 1;
+}

@@ -1,0 +1,83 @@
+"""Hard programs. Each file in cases/ states what must hold in its leading comments:
+
+  build:      extra compiler flags
+  libs:       NAME=FLAG pairs, each this file built as a shared library
+  libs-link:  what those are linked with, in place of the way's runtime
+  host:       `plain` for a program with neither hooks nor runtime
+  except:     ways in which the program cannot be built or run at all
+  runs:       words, each the argument of a run of its own
+  status:     the exit status, as a shell shows it
+  output:     all that it prints
+  calls:      exact entry counts, summed over threads and processes
+  path:       a call path that must appear exactly so (one a line)
+  tree:       the whole call tree with its counts (lines are joined)
+"""
+
+import re
+import shutil
+from collections import Counter
+
+import pytest
+
+from harness.prefix import TESTS, prefix
+from harness.tree import Tree
+from harness.ways import WAYS
+
+
+class Case:
+    def __init__(self, source):
+        self.source = source
+        self.text = source.read_text()
+        self.fortran_programs = re.findall(r"^program (\w+)", self.text, re.M)
+
+    def lines(self, key):
+        return [value.strip() for value in re.findall(rf"^(?://|!) {key}:(.*)", self.text, re.M)]
+
+    def stated(self, key):
+        return " ".join(self.lines(key))
+
+    def pairs(self, key):
+        return [pair.split("=", 1) for pair in self.stated(key).split()]
+
+    def bare(self, name):
+        """The name as a case writes it: no arguments, namespace, module or host."""
+        name = name.partition("(")[0].rpartition("::")[2].strip()
+        return "MAIN__" if name in self.fortran_programs else name
+
+    def install(self, build, way, folder):
+        link = self.stated("libs-link").format(prefix=prefix()) if self.lines("libs-link") else None
+        for name, flag in self.pairs("libs"):
+            shutil.copy(build.library(self.source, name, flag, way=way, link=link), folder)
+        options = {"instrument": "", "link": ""} if self.stated("host") == "plain" else {}
+        shutil.copy(build(self.source, self.stated("build"), way, **options), folder / "program")
+
+
+def all_runs():
+    for case in map(Case, sorted((TESTS / "cases").iterdir())):
+        for way, row in WAYS.items():
+            if case.source.suffix not in row.compilers or way in case.stated("except").split():
+                continue
+            for arguments in [[word] for word in case.stated("runs").split()] or [[]]:
+                yield pytest.param(case, way, arguments,
+                                   id="-".join([case.source.stem, *arguments, way]))
+
+
+@pytest.mark.parametrize("case, way, arguments", all_runs())
+def test_case(case, way, arguments, mode, build, run, tmp_path):
+    case.install(build, way, tmp_path)
+    traced = run("./program", *arguments, status=int(case.stated("status")), PROFRT_MODE=mode)
+    assert traced.stdout.splitlines() == case.lines("output")
+    assert traced.messages == []
+
+    calls = Counter()
+    for name, count in traced.calls().items():
+        calls[case.bare(name)] += count
+    expected = {name: int(count) for name, count in case.pairs("calls")}
+    assert {name: calls[name] for name in expected} == expected
+
+    paths = Counter()
+    for path, count in traced.paths("--max-depth", 16).items():
+        paths[tuple(map(case.bare, path.split(";")))] += count
+    assert [path for path in case.lines("path") if tuple(path.split(";")) not in paths] == []
+    if case.lines("tree"):
+        assert Tree(paths) == case.stated("tree")
