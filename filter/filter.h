@@ -40,8 +40,9 @@ struct filter_subject {
 };
 
 struct filter_error {
-    size_t line;    /* from 1; 0 when the text has no lines */
-    char text[256]; /* names the cause and the offending word */
+    size_t line;           /* from 1; 0 when the text has no lines */
+    char text[256];        /* names the cause and the offending word */
+    bool is_out_of_memory; /* the rules may be sound */
 };
 
 struct filter;

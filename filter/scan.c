@@ -1,0 +1,172 @@
+#include "scan.h"
+
+#include "ascii.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_NESTING = 64 /* bounds the search for a closing bracket that never comes */
+};
+
+/* With those that come along when rules are pasted: no-break space, zero-width space and BOM. */
+static const char *const blanks[] = {" ",        "\t",           "\f",          "\v",
+                                     "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf"};
+
+static const struct quotes {
+    const char *open, *close;
+} quotes[] = {{"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
+
+bool scan_fail(struct scanner *scanner, const char *format, ...) {
+    scanner->error->line = scanner->line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(scanner->error->text, sizeof scanner->error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool scan_out_of_memory(struct scanner *scanner) {
+    scanner->line = 0;
+    scanner->error->is_out_of_memory = true;
+    return scan_fail(scanner, "there is no memory for the rules");
+}
+
+static size_t blank_length(const char *at, const char *end) {
+    for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
+        size_t length = ascii_prefix_length(at, end, blanks[i]);
+        if (length)
+            return length;
+    }
+    return 0;
+}
+
+static bool is_line_end(char character) {
+    return character == '\n' || character == '\r';
+}
+
+void scan_skip_blanks(struct scanner *scanner) {
+    for (size_t length; (length = blank_length(scanner->at, scanner->end));)
+        scanner->at += length;
+    if (scanner->line && scanner->at < scanner->end && *scanner->at == '#') {
+        while (scanner->at < scanner->end && !is_line_end(*scanner->at))
+            scanner->at++;
+    }
+}
+
+bool scan_at_rule_end(const struct scanner *scanner) {
+    return scanner->at == scanner->end || *scanner->at == ';' || is_line_end(*scanner->at);
+}
+
+void scan_next_rule(struct scanner *scanner) {
+    if (scanner->at == scanner->end)
+        return;
+    scanner->line += scanner->line && is_line_end(*scanner->at);
+    scanner->at += ascii_prefix_length(scanner->at, scanner->end, "\r\n") ? 2 : 1;
+}
+
+/* Whether the character at `at`, which is not an item's first, ends the rule. */
+static bool ends_rule(const struct scanner *scanner, const char *at, bool follows_blank) {
+    if (*at != '#' || !scanner->line)
+        return *at == ';' || is_line_end(*at);
+    /* Names hold a `#` only before a number: `{lambda()#1}`, `{omp#*}`. */
+    bool is_number = at + 1 < scanner->end && strchr("0123456789*?[", at[1]);
+    return follows_blank || !is_number;
+}
+
+/* In `operator, next` the comma separates; in `operator,(int)` or `operator,, next` it does not. */
+static size_t operator_length(const struct scanner *scanner, const char *item, const char *at) {
+    size_t length = shape_operator_length(item, at, scanner->end);
+    if (!length || at[length - 1] != ',')
+        return length;
+    struct scanner ahead = {.at = at + length, .end = scanner->end, .line = scanner->line};
+    if (ahead.at < ahead.end && strchr("(<", *ahead.at))
+        return length;
+    scan_skip_blanks(&ahead);
+    return scan_at_rule_end(&ahead) || *ahead.at == ',' ? length : length - 1;
+}
+
+size_t scan_item(struct scanner *scanner, const char **item) {
+    const char *start = *item = scanner->at;
+    const char *at = start;
+    const char *text_end = start;
+    /* Where to stop after all if a bracket is never closed, as in `vector<*, next`. */
+    const char *comma = NULL;
+    const char *text_end_at_comma = NULL;
+    size_t depth = 0;
+    while (at < scanner->end && !ends_rule(scanner, at, at > text_end) &&
+           !(comma && (depth > MAX_NESTING || at - start > SHAPE_MAX_SIZE))) {
+        size_t length = blank_length(at, scanner->end);
+        if (length) {
+            at += length;
+            continue;
+        }
+        if (*at == ',' && !depth)
+            break;
+        if (*at == ',' && !comma) {
+            comma = at;
+            text_end_at_comma = text_end;
+        }
+        length = operator_length(scanner, start, at);
+        if (*at == '\\' && at + 1 < scanner->end && !is_line_end(at[1]))
+            length = 2;
+        depth += strchr("(<[{", *at) != NULL;
+        if (depth && strchr(")>]}", *at) && --depth == 0)
+            comma = NULL;
+        at += length ? length : 1;
+        text_end = at;
+    }
+    scanner->at = comma ? comma : at;
+    scan_skip_blanks(scanner);
+    return (size_t)((comma ? text_end_at_comma : text_end) - start);
+}
+
+static bool scan_quoted(struct scanner *scanner, const struct quotes *pair, const char **item,
+                        size_t *length) {
+    char quote[QUOTE_SIZE];
+    const char *at = *item = scanner->at + strlen(pair->open);
+    while (at < scanner->end && !is_line_end(*at) &&
+           !ascii_prefix_length(at, scanner->end, pair->close))
+        at++;
+    *length = (size_t)(at - *item);
+    if (at == scanner->end || is_line_end(*at))
+        return scan_fail(scanner, "the quote before '%s' is not closed; add %s",
+                         message_quote(*item, *length, quote), pair->close);
+    scanner->at = at + strlen(pair->close);
+    scan_skip_blanks(scanner);
+    if (!scan_at_rule_end(scanner) && *scanner->at != ',')
+        return scan_fail(scanner, "text follows the quoted pattern '%s'; put a comma between them",
+                         message_quote(*item, *length, quote));
+    return true;
+}
+
+static bool scan_glob(struct scanner *scanner, const char **item, size_t *length) {
+    for (size_t i = 0; i < sizeof quotes / sizeof *quotes; i++) {
+        if (ascii_prefix_length(scanner->at, scanner->end, quotes[i].open))
+            return scan_quoted(scanner, &quotes[i], item, length);
+    }
+    *length = scan_item(scanner, item);
+    return true;
+}
+
+bool scan_globs(struct scanner *scanner, enum filter_kind kind) {
+    for (scan_skip_blanks(scanner); !scan_at_rule_end(scanner); scan_skip_blanks(scanner)) {
+        const char *item;
+        size_t length;
+        if (!scan_glob(scanner, &item, &length))
+            return false;
+        scanner->at += !scan_at_rule_end(scanner);
+        if (!length)
+            continue;
+        char quote[QUOTE_SIZE];
+        if (length >= SHAPE_MAX_SIZE)
+            return scan_fail(scanner, "the pattern '%s' is over %d bytes; shorten it with a *",
+                             message_quote(item, length, quote), SHAPE_MAX_SIZE - 1);
+        struct pattern *pattern = pattern_create(scanner->filter, kind, item, length);
+        if (!pattern)
+            return scan_out_of_memory(scanner);
+        pattern_list_append(&scanner->found, pattern);
+    }
+    return true;
+}

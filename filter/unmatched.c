@@ -1,0 +1,102 @@
+/* Names the patterns that matched nothing, each with the nearest real name. */
+#include "pattern.h"
+
+#include "nearest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *message_quote(const char *text, size_t length, char out[QUOTE_SIZE]) {
+    bool is_cut = length >= QUOTE_SIZE;
+    if (is_cut) {
+        length = QUOTE_SIZE - sizeof "...";
+        while (length && (text[length] & 0xc0) == 0x80) /* not within a UTF-8 character */
+            length--;
+    }
+    memcpy(out, text, length);
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)out[i] < ' ' || out[i] == '\x7f')
+            out[i] = '?';
+    }
+    memcpy(out + length, is_cut ? "..." : "", is_cut ? sizeof "..." : 1);
+    return out;
+}
+
+bool filter_has_unmatched(const struct filter *filter) {
+    return filter->unmatched_count > 0;
+}
+
+/* Only the patterns that will be reported are worth the cost of a distance to every name. */
+static void renew_suggestions(struct filter *filter) {
+    size_t count = 0;
+    for (size_t i = 0; i < filter->suggestion_count; i++) {
+        if (!filter->suggestions[i].pattern->has_matched)
+            filter->suggestions[count++] = filter->suggestions[i];
+    }
+    const struct pattern *next =
+        filter->last_suggested ? filter->last_suggested->next : filter->patterns.first;
+    for (; next && count < REPORTED_PATTERNS; next = next->next) {
+        filter->last_suggested = next;
+        if (!next->has_matched)
+            filter->suggestions[count++] = (struct suggestion){next, SIZE_MAX, ""};
+    }
+    filter->suggestion_count = count;
+}
+
+void filter_offer(struct filter *filter, const struct filter_subject *subject) {
+    filter_judge(filter, subject);
+    renew_suggestions(filter);
+    const char *name = filter->scratch;
+    enum shape written = SHAPE_COUNT;
+    size_t last = 0;
+    for (size_t i = 0; i < filter->suggestion_count; i++) {
+        struct suggestion *suggestion = &filter->suggestions[i];
+        const struct pattern *pattern = suggestion->pattern;
+        enum shape shape = strpbrk(pattern->text, "(<") ? SHAPE_WHOLE : SHAPE_BARE;
+        if (shape != written)
+            last = shape_write(subject->shown, shape, filter->scratch);
+        written = shape;
+        size_t distance = nearest_glob_distance(pattern->text, name, suggestion->distance);
+        if (last && !pattern->is_qualified)
+            distance = nearest_glob_distance(pattern->text, name + last, distance);
+        if (distance < suggestion->distance) {
+            suggestion->distance = distance;
+            message_quote(name, strlen(name), suggestion->name);
+        }
+    }
+}
+
+static const char *nearest_name(const struct filter *filter, const struct pattern *pattern) {
+    for (size_t i = 0; i < filter->suggestion_count; i++) {
+        if (filter->suggestions[i].pattern == pattern)
+            return filter->suggestions[i].name;
+    }
+    return "";
+}
+
+void filter_report_unmatched(const struct filter *filter,
+                             void (*say)(void *context, const char *sentence), void *context) {
+    char sentence[4 * QUOTE_SIZE];
+    size_t reported = 0;
+    const struct pattern *pattern = filter->patterns.first;
+    for (; pattern && reported < REPORTED_PATTERNS; pattern = pattern->next) {
+        if (pattern->has_matched)
+            continue;
+        char quote[QUOTE_SIZE];
+        const char *nearest = nearest_name(filter, pattern);
+        bool may_be_list = strchr(pattern->text, ' ') && !strpbrk(pattern->text, "(<");
+        snprintf(sentence, sizeof sentence, "the %s pattern '%s' matched nothing%s%s%s%s",
+                 filter_keyword(pattern->kind),
+                 message_quote(pattern->text, strlen(pattern->text), quote),
+                 may_be_list ? " (commas separate patterns, spaces do not)" : "",
+                 *nearest ? "; the nearest name is '" : "", nearest, *nearest ? "'" : "");
+        say(context, sentence);
+        reported++;
+    }
+    size_t rest = filter->unmatched_count - reported;
+    if (rest) {
+        snprintf(sentence, sizeof sentence, "%zu more pattern%s matched nothing", rest,
+                 rest == 1 ? "" : "s");
+        say(context, sentence);
+    }
+}
