@@ -1,0 +1,142 @@
+/*
+ * The API in Fortran's calling convention: arguments by reference, then the length of each string.
+ * Lengths are read as 32 bits, which is all that gfortran passes before version 8.
+ */
+#include "profrt.h"
+
+#include <errno.h>
+#include <float.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    COPY_SIZE = 1040 /* more than the runtime keeps of a name, so that it alone decides the cut */
+};
+
+/* Without the padding. A terminator, which some callers add out of habit, also ends the text. */
+static size_t trimmed_length(const char *text, uint32_t declared_length) {
+    size_t length = declared_length ? strnlen(text, declared_length) : 0;
+    while (length && text[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+static const char *terminate(const char *text, uint32_t declared_length, char copy[COPY_SIZE]) {
+    size_t length = trimmed_length(text, declared_length);
+    if (length >= COPY_SIZE)
+        length = COPY_SIZE - 1;
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+/* Rules must not be cut, and a thread's stack may be too small for them. */
+static int filter_with_long_rules(const char *rules, size_t length) {
+    int saved_errno = errno;
+    int status = ENOMEM;
+    char *copy = mmap(NULL, length + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy != MAP_FAILED) {
+        status = prof_filter(memcpy(copy, rules, length));
+        munmap(copy, length + 1);
+    }
+    errno = saved_errno;
+    return status;
+}
+
+/* Rounding would raise the program's inexact flag, or trap; this drops the low bits beforehand. */
+static double to_double_exactly(int64_t value) {
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    int64_t step = 1;
+    while (magnitude >> DBL_MANT_DIG >= (uint64_t)step)
+        step *= 2;
+    return (double)(value - value % step);
+}
+
+#pragma GCC visibility push(default)
+
+#define ALIAS(name, target) extern __typeof__(target)(name) __attribute__((alias(#target)))
+
+/* What compilers make of an external name: by default, and with -fsecond-underscore. */
+#define EXTERNAL_NAMES(name, target) \
+    ALIAS(name##_, target);          \
+    ALIAS(name##__, target)
+
+#define WITHOUT_ARGUMENTS(name) \
+    void name##_(void) {        \
+        name();                 \
+    }                           \
+    ALIAS(name##__, name##_)
+
+WITHOUT_ARGUMENTS(prof_pause);
+WITHOUT_ARGUMENTS(prof_resume);
+WITHOUT_ARGUMENTS(prof_thread_pause);
+WITHOUT_ARGUMENTS(prof_thread_resume);
+WITHOUT_ARGUMENTS(prof_detach);
+WITHOUT_ARGUMENTS(prof_region_end);
+WITHOUT_ARGUMENTS(prof_flush);
+
+/* The whole register is set, so the result suits INTEGER of either size, and CALL ignores it. */
+int64_t prof_fortran_filter(const char *rules, uint32_t declared_length) {
+    size_t length = trimmed_length(rules, declared_length);
+    if (length >= COPY_SIZE)
+        return filter_with_long_rules(rules, length);
+    char copy[COPY_SIZE];
+    return prof_filter(terminate(rules, declared_length, copy));
+}
+
+void prof_fortran_region_begin(const char *name, uint32_t length) {
+    char copy[COPY_SIZE];
+    prof_region_begin(terminate(name, length, copy));
+}
+
+void prof_fortran_mark(const char *name, uint32_t length) {
+    char copy[COPY_SIZE];
+    prof_mark(terminate(name, length, copy));
+}
+
+void prof_fortran_thread_name(const char *name, uint32_t length) {
+    char copy[COPY_SIZE];
+    prof_thread_name(terminate(name, length, copy));
+}
+
+static void set_counter(const char *name, uint32_t length, double value) {
+    char copy[COPY_SIZE];
+    prof_counter(terminate(name, length, copy), value);
+}
+
+void prof_fortran_counter_double(const char *name, const double *value, uint32_t length) {
+    set_counter(name, length, *value);
+}
+
+void prof_fortran_counter_float(const char *name, const float *value, uint32_t length) {
+    set_counter(name, length, *value);
+}
+
+void prof_fortran_counter_int32(const char *name, const int32_t *value, uint32_t length) {
+    set_counter(name, length, *value);
+}
+
+void prof_fortran_counter_int64(const char *name, const int64_t *value, uint32_t length) {
+    set_counter(name, length, to_double_exactly(*value));
+}
+
+/* For the module. */
+EXTERNAL_NAMES(prof_fortran_filter, prof_fortran_filter);
+EXTERNAL_NAMES(prof_fortran_region_begin, prof_fortran_region_begin);
+EXTERNAL_NAMES(prof_fortran_mark, prof_fortran_mark);
+EXTERNAL_NAMES(prof_fortran_thread_name, prof_fortran_thread_name);
+EXTERNAL_NAMES(prof_fortran_counter_double, prof_fortran_counter_double);
+EXTERNAL_NAMES(prof_fortran_counter_float, prof_fortran_counter_float);
+EXTERNAL_NAMES(prof_fortran_counter_int32, prof_fortran_counter_int32);
+EXTERNAL_NAMES(prof_fortran_counter_int64, prof_fortran_counter_int64);
+
+/* For code without it. */
+EXTERNAL_NAMES(prof_filter, prof_fortran_filter);
+EXTERNAL_NAMES(prof_region_begin, prof_fortran_region_begin);
+EXTERNAL_NAMES(prof_mark, prof_fortran_mark);
+EXTERNAL_NAMES(prof_thread_name, prof_fortran_thread_name);
+EXTERNAL_NAMES(prof_counter, prof_fortran_counter_double);
+
+#pragma GCC visibility pop
