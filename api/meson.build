@@ -1,0 +1,45 @@
+api_lib = static_library('api', 'profrt.c', get_variable('fortran_sources', []),
+  c_args: guest_arguments,
+  dependencies: runtime_dep,
+  gnu_symbol_visibility: 'hidden',
+  override_options: guest_options,
+  pic: true)
+
+# What -lprofrt finds is a linker script. It puts the hooks into the module being linked, and they
+# keep the runtime there, wherever the flag stands and whatever --as-needed would drop.
+libdir = get_option('libdir')
+link_together = [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive']
+hooks_object = custom_target(input: hooks_lib, output: 'profrt-hooks.o',
+  command: [link_together, '@INPUT@'],
+  install: true, install_dir: libdir)
+foreach suffix, runtime : {'so': 'libprofrt.so.0', 'a': 'libprofrt-runtime.a -lzstd'}
+  configure_file(input: 'link_script.in', output: 'libprofrt.' + suffix,
+    configuration: {'RUNTIME': runtime},
+    install_dir: libdir)
+endforeach
+
+shared_runtime = shared_library('profrt',
+  dependencies: [demangler_dep, zstd_dep],
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,-z,nodelete', '-Wl,-z,now'],
+  link_depends: 'exports.map',
+  link_whole: [api_lib, runtime_lib, hooks_lib],
+  link_with: [format_lib, filter_lib, symbols_lib],
+  name_suffix: 'so.0',
+  install: true)
+
+# One object, so that all but the API and the hooks' entries can be made local to it.
+merged_runtime = custom_target(output: 'merged-runtime.o',
+  input: [api_lib, runtime_lib, format_lib, filter_lib, symbols_lib],
+  command: [link_together, '@INPUT@', '-Wl,--no-whole-archive', '-l' + demangler_name])
+static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o',
+  command: [find_program('objcopy'), '--wildcard', '--keep-global-symbol=prof_*',
+    '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose', '@INPUT@', '@OUTPUT@'])
+static_library('profrt-runtime', static_runtime, install: true)
+
+install_headers('profrt.h')
+import('pkgconfig').generate(name: 'profrt', description: 'Function tracer runtime',
+  libraries: ['-L${libdir}', '-lprofrt'])
+
+profrt_dep = declare_dependency(include_directories: '.', link_with: shared_runtime,
+  sources: hooks_object)

@@ -1,0 +1,42 @@
+if host_machine.cpu_family() != 'x86_64' or host_machine.system() != 'linux'
+  error('the runtime supports Linux on x86-64 only')
+endif
+arch = 'arch' / host_machine.cpu_family()
+
+# Each folder uses only those before it.
+runtime_includes = include_directories(arch, 'base', 'store', 'names', 'record', 'life', 'hooks')
+
+# The keeper has no TLS for a canary, and lazy binding would run the loader inside a hook.
+guest_arguments = ['-O2', '-fno-stack-protector', '-fno-plt', '-U_FORTIFY_SOURCE']
+guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns',
+  '-Wno-missing-field-initializers')
+guest_options = ['b_lto=false', 'b_sanitize=none']
+
+runtime_lib = static_library('runtime',
+  arch / 'stacks.S',
+  'base/clock.c', 'base/keeper.c', 'base/map.c', 'base/memory.c', 'base/message.c',
+  'base/settings.c', 'base/slot.c', 'base/workbench.c',
+  'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/run_folder.c',
+  'names/debug_file.c', 'names/functions.c', 'names/modules.c', 'names/rules.c',
+  'record/actions.c', 'record/coroutines.c', 'record/deferred.c', 'record/folding.c',
+  'record/frames.c', 'record/nodes.c', 'record/repair.c', 'record/roster.c', 'record/sampler.c',
+  'record/state.c', 'record/table.c', 'record/tallies.c', 'record/timeline.c', 'record/tree.c',
+  'record/watch.c',
+  'life/fork.c', 'life/instance.c', 'life/process.c', 'life/requests.c', 'life/static_threads.c',
+  'hooks/entries.c', 'hooks/timed_calls.c',
+  c_args: guest_arguments,
+  dependencies: [format_dep, filter_dep, symbols_dep],
+  gnu_symbol_visibility: 'hidden',
+  include_directories: runtime_includes,
+  override_options: guest_options,
+  pic: true)
+runtime_dep = declare_dependency(include_directories: 'life')
+
+# This object goes into every program and library that links the runtime. Debug information in it
+# would make debuggers step into each hook.
+hooks_lib = static_library('hooks', 'hooks/profile_func.c',
+  c_args: guest_arguments + ['-fomit-frame-pointer', '-g0'],
+  dependencies: format_dep.partial_dependency(includes: true),
+  include_directories: runtime_includes,
+  override_options: guest_options,
+  pic: true)

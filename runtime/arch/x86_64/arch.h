@@ -1,0 +1,79 @@
+/* All that is particular to x86-64. Everything here is signal-safe and keeps errno. */
+#ifndef PROFRT_ARCH_H
+#define PROFRT_ARCH_H
+
+#include <asm/prctl.h>
+#include <cpuid.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+
+/* What Linux calls the clock source when it trusts arch_counter(). */
+#define ARCH_CLOCK_SOURCE "tsc"
+
+enum {
+    ARCH_PAGE_SIZE = 4096,
+    ARCH_SIGNAL_FRAME_SIZE = 512, /* at the least */
+};
+
+/* Returns -errno on failure. */
+static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+static inline uint64_t arch_counter(void) {
+    return __builtin_ia32_rdtsc();
+}
+
+static inline bool arch_counter_is_invariant(void) {
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
+    return __get_cpuid(0x80000007, &a, &b, &c, &d) && d & 1 << 8;
+}
+
+/* False early in a static program, whose ifunc resolvers run before it is set. */
+static inline bool arch_has_thread_pointer(void) {
+    unsigned long base = 0;
+    return arch_syscall(SYS_arch_prctl, ARCH_GET_FS, (long)&base, 0, 0, 0, 0) != 0 || base;
+}
+
+/* The word at this offset from the thread pointer. */
+static inline void *arch_thread_word(intptr_t offset) {
+    void *word;
+    __asm__ volatile("mov %%fs:(%1), %0" : "=r"(word) : "r"(offset));
+    return word;
+}
+
+static inline void arch_set_thread_word(intptr_t offset, void *word) {
+    __asm__ volatile("mov %0, %%fs:(%1)" : : "r"(word), "r"(offset) : "memory");
+}
+
+static inline char *arch_thread_pointer(void) {
+    return arch_thread_word(0);
+}
+
+/* In a function with no frame, where its return address is. */
+static inline __attribute__((always_inline)) uintptr_t arch_stack_pointer(void) {
+    uintptr_t pointer;
+    __asm__("mov %%rsp, %0" : "=r"(pointer));
+    return pointer;
+}
+
+/* Calls function(argument) on the stack that ends at `top`. */
+void arch_call_on_stack(void *argument, void (*function)(void *), void *top);
+
+/* A thread that libc knows nothing of, which runs `function`. Returns its id or -errno. */
+long arch_clone(unsigned long flags, void *top, uint32_t *tid, void *thread_pointer,
+                void (*function)(void));
+
+#endif

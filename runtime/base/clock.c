@@ -1,0 +1,99 @@
+#include "clock.h"
+
+#include "keeper.h"
+#include "system.h"
+
+#include <string.h>
+
+enum {
+    NS_PER_TICK = 1000 / TICKS_PER_US,
+    USUAL_STEP = 32,
+    LEAST_STEP = 16,
+    MOST_STEP = 64,
+    READINGS = 48,
+};
+
+struct counter_clock clock_counter;
+static uint64_t origin_ns, origin_unix_ns;
+static uint64_t counter_step;
+
+static bool counter_is_stable(void) {
+    char source[64];
+    if (keeper_read_file("/sys/devices/system/clocksource/clocksource0/current_clocksource", source,
+                         sizeof source) < 0)
+        return false;
+    /* A guest's kernel may prefer its host's clock, though the counter is sound. */
+    return strcmp(source, ARCH_CLOCK_SOURCE "\n") == 0 ||
+           (strcmp(source, "kvm-clock\n") == 0 && arch_counter_is_invariant());
+}
+
+/* Some counters move many counts at once. A tick of just that length adds no rounding noise. */
+static uint64_t measure_step(void) {
+    uint64_t readings[READINGS];
+    for (size_t i = 0; i < READINGS; i++) {
+        for (volatile size_t delay = 0; delay < i; delay++)
+            continue;
+        readings[i] = arch_counter();
+    }
+    for (uint64_t step = MOST_STEP; step >= LEAST_STEP; step--) {
+        size_t fitting = 1;
+        while (fitting < READINGS && (readings[fitting] - readings[0] + 1) % step <= 2)
+            fitting++;
+        if (fitting == READINGS)
+            return step;
+    }
+    return USUAL_STEP;
+}
+
+void clock_choose(enum clock_choice choice) {
+    if (choice == CLOCK_CHOICE_COUNTER || (choice == CLOCK_CHOICE_AUTO && counter_is_stable()))
+        counter_step = measure_step();
+}
+
+/* A reading of the counter, and the system's time at that moment. */
+static uint64_t read_both(uint64_t *ns) {
+    uint64_t best_span = UINT64_MAX;
+    uint64_t counter = 0;
+    for (int attempt = 0; attempt < 4 && best_span > 1000; attempt++) {
+        uint64_t before = counter_step ? arch_counter() : 0;
+        uint64_t time = system_time_ns(CLOCK_MONOTONIC);
+        uint64_t after = counter_step ? arch_counter() : 0;
+        if (after - before < best_span) {
+            best_span = after - before;
+            counter = after;
+            *ns = time;
+        }
+    }
+    return counter;
+}
+
+struct clock_origin clock_origin_now(void) {
+    struct clock_origin origin = {.unix_ns = system_time_ns(CLOCK_REALTIME)};
+    origin.counter = read_both(&origin.monotonic_ns);
+    return origin;
+}
+
+void clock_start(struct clock_origin origin) {
+    origin_ns = origin.monotonic_ns;
+    origin_unix_ns = origin.unix_ns;
+    /* Half a step early, so that readings fall in the middle of ticks. */
+    if (counter_step)
+        clock_counter =
+            (struct counter_clock){origin.counter - counter_step / 2, UINT64_MAX / counter_step};
+}
+
+uint64_t clock_start_unix_ns(void) {
+    return origin_unix_ns;
+}
+
+uint64_t clock_system_ticks(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (timespec_ns(time) - origin_ns) / NS_PER_TICK;
+}
+
+void clock_calibrate(uint64_t *ticks, uint64_t *ns) {
+    uint64_t counter = read_both(ns);
+    *ns -= origin_ns;
+    *ticks = counter_step ? (counter - clock_counter.origin) / counter_step : *ns / NS_PER_TICK;
+}

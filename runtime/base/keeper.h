@@ -1,0 +1,33 @@
+/*
+ * The runtime's one thread. It has a descriptor table of its own, so every file is opened there,
+ * and it takes the samples. libc does not know of it: the host stays single-threaded as far as
+ * malloc and stdio can tell, and ends with its own last thread.
+ *
+ * Code that runs on the keeper has no TLS, and so must call nothing in libc.
+ */
+#ifndef PROFRT_KEEPER_H
+#define PROFRT_KEEPER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Returns 0 or -errno. */
+long keeper_start(void);
+
+/* The rest needs the workbench's lock. Results are -errno on failure. */
+
+/* Runs job(argument) on the keeper, and waits for its result. */
+long keeper_call(long (*job)(void *), void *argument);
+
+/* From now on the keeper runs `chore`, which returns the nanoseconds until it is due again. */
+void keeper_repeat(uint64_t (*chore)(void));
+
+/* Returns the size read, which is below `capacity`, and adds a terminator. */
+long keeper_read_file(const char *path, char *buffer, size_t capacity);
+
+/* Maps a regular file for good, and returns its size. */
+long keeper_map_file(const char *path, const uint8_t **data);
+
+void keeper_stop(void);
+
+#endif

@@ -1,0 +1,17 @@
+/* One line on stderr. For a workbench, or wherever else signals are blocked. */
+#ifndef PROFRT_MESSAGE_H
+#define PROFRT_MESSAGE_H
+
+#include <stdbool.h>
+
+/* Notes which file stderr is: once the program has put another there, nothing is written. */
+void message_start(void);
+
+__attribute__((format(printf, 1, 2))) void message(const char *format, ...);
+
+bool message_goes_to_terminal(void);
+
+/* Like strerror(), which may load a translation with malloc. */
+const char *message_of_error(int error);
+
+#endif

@@ -1,0 +1,152 @@
+#include "settings.h"
+
+#include "clock.h"
+#include "map.h"
+#include "memory.h"
+#include "message.h"
+#include "nearest.h"
+#include "quantity.h"
+#include "record.h"
+#include "system.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define PREFIX "PROFRT_"
+#define BLANKS " \t\r\n"
+
+enum {
+    LEAST_MAX_SIZE = 64 << 10,
+    NEAR_ENOUGH = 3,
+};
+
+struct settings settings;
+
+struct setting {
+    const char *name;
+    const char **text; /* or: */
+    uint64_t *number;
+    bool (*parse)(const char *text, uint64_t *number); /* or one of: */
+    const char *choices[4];
+    const char *expected, *instead;
+};
+
+static bool parse_switch(const char *text, uint64_t *number) {
+    bool on = false;
+    bool good = quantity_parse_switch(text, &on);
+    *number = on;
+    return good;
+}
+
+static bool parse_size(const char *text, uint64_t *number) {
+    return quantity_parse_size(text, number) && *number >= LEAST_MAX_SIZE;
+}
+
+static bool parse_depth(const char *text, uint64_t *number) {
+    return quantity_parse_count(text, number) && *number && *number <= UINT32_MAX;
+}
+
+#define SWITCH .parse = parse_switch, .expected = "1, true, yes, on or their opposites"
+
+static const struct setting table[] = {
+    {PREFIX "OUTPUT", .text = &settings.output},
+    {RUN_VARIABLE, .text = &settings.run},
+    {PREFIX "INCLUDE", .text = &settings.include},
+    {PREFIX "EXCLUDE", .text = &settings.exclude},
+    {PREFIX "PRUNE", .text = &settings.prune},
+    {PREFIX "FOCUS", .text = &settings.focus},
+    {PREFIX "FILTER_FILE", .text = &settings.filter_file},
+    {PREFIX "MODE", .number = &settings.mode,
+     .choices = {[MODE_AUTO] = "auto", [MODE_TRACE] = "trace", [MODE_OFF] = "off"},
+     .expected = "auto, trace or off", .instead = "auto"},
+    {PREFIX "KEEP", .number = &settings.keep,
+     .choices = {[KEEP_FIRST] = "first", [KEEP_LAST] = "last"}, .expected = "first or last",
+     .instead = "first"},
+    {PREFIX "STORE", .number = &settings.store,
+     .choices = {[STORE_AUTO] = "auto", [STORE_MAPPED] = "mapped", [STORE_COPIED] = "copied"},
+     .expected = "auto, mapped or copied", .instead = "auto"},
+    {PREFIX "CLOCK", .number = &settings.clock,
+     .choices = {[CLOCK_CHOICE_AUTO] = "auto",
+                 [CLOCK_CHOICE_COUNTER] = "counter",
+                 [CLOCK_CHOICE_SYSTEM] = "system"},
+     .expected = "auto, counter or system", .instead = "auto"},
+    {PREFIX "MAX_SIZE", .number = &settings.max_size, .parse = parse_size,
+     .expected = "a size of at least 64K, such as 200K or 1.5GB", .instead = "the default size"},
+    {PREFIX "MAX_DEPTH", .number = &settings.max_depth, .parse = parse_depth,
+     .expected = "a whole number from 1 up", .instead = "no depth limit"},
+    {PREFIX "START_PAUSED", .number = &settings.start_paused, SWITCH, .instead = "off"},
+    {PREFIX "QUIET", .number = &settings.quiet, SWITCH, .instead = "off"},
+};
+
+static const char *trimmed_copy(const char *text) {
+    text += strspn(text, BLANKS);
+    size_t size = strlen(text);
+    while (size && strchr(BLANKS, text[size - 1]))
+        size--;
+    char *copy = size ? memory_allocate(size + 1) : NULL;
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+static bool parse(const struct setting *setting, const char *text, uint64_t *number) {
+    if (setting->parse)
+        return setting->parse(text, number);
+    for (*number = 0; setting->choices[*number]; ++*number)
+        if (nearest_distance(setting->choices[*number], text) == 0)
+            return true;
+    return false;
+}
+
+static void report_unknown(const char *name) {
+    const struct setting *nearest = table;
+    for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++)
+        if (nearest_distance(name, setting->name) < nearest_distance(name, nearest->name))
+            nearest = setting;
+    if (nearest_distance(name, nearest->name) <= NEAR_ENOUGH)
+        message("%s is no setting and is ignored; did you mean %s?", name, nearest->name);
+    else
+        message("%s is no setting and is ignored", name);
+}
+
+static void take(const char *name, const char *value, bool report) {
+    const struct setting *setting = table;
+    while (setting < table + COUNT_OF(table) && strcmp(setting->name, name) != 0)
+        setting++;
+    const char *text = trimmed_copy(value);
+    uint64_t number = 0;
+    if (setting == table + COUNT_OF(table)) {
+        if (report)
+            report_unknown(name);
+    } else if (setting->text) {
+        *setting->text = text;
+    } else if (text && parse(setting, text, &number)) {
+        *setting->number = number;
+    } else if (text && report) {
+        message("%s=%.200s is not %s; using %s", name, text, setting->expected, setting->instead);
+    }
+}
+
+static void read_all(bool report) {
+    settings.fingerprint = 0;
+    for (char **entry = environ; entry && *entry; entry++) {
+        const char *equals = strchr(*entry, '=');
+        if (!equals || strncasecmp(*entry, PREFIX, strlen(PREFIX)) != 0)
+            continue;
+        char name[80];
+        (void)snprintf(name, sizeof name, "%.*s", (int)(equals - *entry), *entry);
+        if (strcmp(name, RUN_VARIABLE) != 0)
+            settings.fingerprint += hash_text(0, *entry, strlen(*entry));
+        take(name, equals + 1, report);
+    }
+    if (!settings.output)
+        settings.output = "profrt.out";
+    if (!settings.max_size)
+        settings.max_size = settings.mode == MODE_TRACE ? UINT64_C(8) << 30 : 64 << 20;
+}
+
+void settings_read(void) {
+    read_all(false);
+}
+
+void settings_report_mistakes(void) {
+    read_all(true);
+}

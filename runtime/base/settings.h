@@ -1,0 +1,40 @@
+/* The PROFRT_* variables. See docs/settings.md. */
+#ifndef PROFRT_SETTINGS_H
+#define PROFRT_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RUN_VARIABLE "PROFRT_RUN"
+
+enum keep_choice {
+    KEEP_FIRST,
+    KEEP_LAST,
+};
+
+enum store_choice {
+    STORE_AUTO,
+    STORE_MAPPED,
+    STORE_COPIED,
+};
+
+/* Texts are trimmed copies, and NULL when not set. */
+struct settings {
+    const char *output, *run;
+    const char *include, *exclude, *prune, *focus, *filter_file;
+    uint64_t mode, keep, store, clock; /* enum trace_mode, and the three kinds of choice */
+    uint64_t max_size, max_depth;
+    uint64_t start_paused, quiet;
+    uint64_t fingerprint; /* of every variable but RUN_VARIABLE */
+};
+
+/* Fixed once settings_read() returns. */
+extern struct settings settings;
+
+/* On a workbench. Says nothing of mistakes. */
+void settings_read(void);
+
+/* On a workbench. One message for each bad value and unknown name. */
+void settings_report_mistakes(void);
+
+#endif

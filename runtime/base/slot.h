@@ -1,0 +1,37 @@
+/*
+ * The word in which each thread keeps its state. It is a pthread key's value, read in place: as
+ * quick as initial-exec TLS, but a library that carries it still loads when static TLS is used up.
+ */
+#ifndef PROFRT_SLOT_H
+#define PROFRT_SLOT_H
+
+#include "hooks.h"
+
+/* From the thread pointer; 0 until slot_create() succeeds. */
+extern intptr_t slot_offset;
+
+/* A thread in whose table no call is found, so that every hook passes on to the runtime. */
+extern const struct live_thread slot_blank;
+extern const struct node no_node;
+
+/* Once. `on_thread_end` gets the value of each ending thread that called slot_keep(). */
+bool slot_create(void (*on_thread_end)(void *));
+
+/* These are signal-safe. */
+void slot_keep(struct live_thread *thread);
+
+static inline struct live_thread *slot_get(void) {
+    return slot_offset ? arch_thread_word(slot_offset) : NULL;
+}
+
+static inline void slot_set(const struct live_thread *thread) {
+    if (slot_offset)
+        arch_set_thread_word(slot_offset, (void *)thread);
+}
+
+/* A copy of slot_blank: the thread's calls are not recorded. */
+static inline bool slot_is_muted(const struct live_thread *thread) {
+    return thread->timed == NULL;
+}
+
+#endif

@@ -1,0 +1,167 @@
+#include "workbench.h"
+
+#include "memory.h"
+#include "name.h"
+#include "slot.h"
+#include "system.h"
+
+#include <errno.h>
+
+enum {
+    STACK_SIZE = NAME_STACK_SIZE + (256 << 10),
+    MIN_BENCHES = 8,
+    MAX_BENCHES = 256,
+};
+
+struct bench {
+    struct live_thread mute; /* in the slot meanwhile */
+    struct workbench tools;
+    uint32_t taken, lock_depth;
+    void (*job)(void *);
+    void *argument;
+};
+
+static struct bench *benches[MAX_BENCHES];
+static struct bench being_built = {.taken = true};
+static size_t bench_limit;
+
+enum {
+    UNLOCKED,
+    LOCKED,
+    CONTENDED
+};
+static uint32_t lock_word;
+
+/* ThreadSanitizer sees the runtime's libc calls but not its lock, and would report races. */
+__attribute__((weak)) void AnnotateIgnoreWritesBegin(const char *file, int line);
+__attribute__((weak)) void AnnotateIgnoreWritesEnd(const char *file, int line);
+
+static struct bench *create(void) {
+    size_t tools_size = LIVE_SCRATCH_SIZE + WORKBENCH_OUTPUT_SIZE + chunk_compressor_size();
+    uint8_t *memory = memory_allocate(STACK_SIZE + ARCH_PAGE_SIZE + tools_size);
+    if (!memory)
+        return NULL;
+    struct bench *bench = (struct bench *)(memory + STACK_SIZE);
+    bench->mute.cursor = slot_blank.cursor;
+    bench->mute.table = slot_blank.table;
+    bench->tools.scratch = memory + STACK_SIZE + ARCH_PAGE_SIZE;
+    bench->tools.output = bench->tools.scratch + LIVE_SCRATCH_SIZE;
+    bench->taken = true;
+    return bench;
+}
+
+/* NULL when this place is taken, or is empty and cannot be filled. */
+static struct bench *take_at(struct bench **place) {
+    struct bench *bench = __atomic_load_n(place, __ATOMIC_ACQUIRE);
+    if (!bench && __atomic_compare_exchange_n(place, &bench, &being_built, false, __ATOMIC_ACQUIRE,
+                                              __ATOMIC_ACQUIRE)) {
+        bench = create();
+        __atomic_store_n(place, bench, __ATOMIC_RELEASE);
+        return bench;
+    }
+    return __atomic_exchange_n(&bench->taken, true, __ATOMIC_ACQUIRE) ? NULL : bench;
+}
+
+static struct bench *take(void) {
+    for (;;) {
+        for (size_t i = 0; i < bench_limit; i++) {
+            struct bench *bench = take_at(&benches[i]);
+            if (bench)
+                return bench;
+        }
+        if (!__atomic_load_n(&benches[0], __ATOMIC_ACQUIRE))
+            return NULL;
+        uint32_t never = 0;
+        system_wait(&never, 0, NS_PER_MS / 10);
+    }
+}
+
+static struct bench *current(void) {
+    struct live_thread *thread = slot_get();
+    return thread && slot_is_muted(thread) && thread != &slot_blank ? (struct bench *)thread : NULL;
+}
+
+static void work(void *argument) {
+    struct bench *bench = argument;
+    int saved_errno = errno;
+    if (AnnotateIgnoreWritesBegin)
+        AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+    if (!bench->tools.compressor)
+        bench->tools.compressor = chunk_compressor_in(bench->tools.output + WORKBENCH_OUTPUT_SIZE,
+                                                      chunk_compressor_size());
+    bench->job(bench->argument);
+    if (AnnotateIgnoreWritesEnd)
+        AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+    errno = saved_errno;
+}
+
+bool workbench_run(void (*job)(void *), void *argument) {
+    if (current()) {
+        job(argument);
+        return true;
+    }
+    uint64_t mask = system_mask_signals(UINT64_MAX);
+    struct bench *bench = take();
+    if (bench) {
+        bench->job = job;
+        bench->argument = argument;
+        bench->tools.thread = slot_get();
+        slot_set(&bench->mute);
+        arch_call_on_stack(bench, work, bench);
+        slot_set(bench->tools.thread);
+        __atomic_store_n(&bench->taken, false, __ATOMIC_RELEASE);
+    }
+    system_mask_signals(mask);
+    return bench != NULL;
+}
+
+struct locked_job {
+    void (*job)(void *);
+    void *argument;
+};
+
+static void work_locked(void *argument) {
+    struct locked_job *locked = argument;
+    workbench_lock();
+    locked->job(locked->argument);
+    workbench_unlock();
+}
+
+bool workbench_run_locked(void (*job)(void *), void *argument) {
+    return workbench_run(work_locked, &(struct locked_job){job, argument});
+}
+
+struct workbench *workbench_current(void) {
+    return &current()->tools;
+}
+
+void workbench_lock(void) {
+    if (current()->lock_depth++)
+        return;
+    uint32_t expected = UNLOCKED;
+    if (__atomic_compare_exchange_n(&lock_word, &expected, LOCKED, false, __ATOMIC_ACQUIRE,
+                                    __ATOMIC_RELAXED))
+        return;
+    while (__atomic_exchange_n(&lock_word, CONTENDED, __ATOMIC_ACQUIRE) != UNLOCKED)
+        system_wait(&lock_word, CONTENDED, NS_PER_SECOND);
+}
+
+void workbench_unlock(void) {
+    if (--current()->lock_depth == 0 &&
+        __atomic_exchange_n(&lock_word, UNLOCKED, __ATOMIC_RELEASE) == CONTENDED)
+        system_wake(&lock_word);
+}
+
+void workbench_start(void) {
+    /* No more threads can work at once than there are processors; the others wait their turn. */
+    uint64_t processors[MAX_BENCHES / 16] = {0};
+    SYSTEM(sched_getaffinity, 0, sizeof processors, processors);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(processors); i++)
+        count += (size_t)__builtin_popcountll(processors[i]);
+    bench_limit = least(most(2 * count, MIN_BENCHES), MAX_BENCHES);
+    lock_word = UNLOCKED;
+    for (size_t i = 0; i < MAX_BENCHES; i++)
+        if (benches[i] && benches[i]->taken)
+            benches[i] = NULL;
+}

@@ -1,0 +1,116 @@
+#include "fork.h"
+
+#include "frames.h"
+#include "roster.h"
+#include "slot.h"
+#include "state.h"
+#include "workbench.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+/* The child shares the live file, in which the parent moves on, so the stack is copied first. */
+struct snapshot {
+    struct snapshot *next;
+    const void *owner; /* the thread pointer of the thread that is forking, or NULL */
+    struct buffer buffer;
+    struct frame_list list;
+    uintptr_t stack;
+    bool is_paused;
+};
+
+static struct snapshot *snapshots;
+static struct snapshot *inherited;
+static struct clock_origin forked_at;
+
+/* Before Linux 4.14, only the handler can wipe them. */
+static struct {
+    void *pages;
+    size_t size;
+} unwiped;
+
+void fork_wipe_in_child(void *pages, size_t size) {
+    if (SYSTEM(madvise, pages, size, MADV_WIPEONFORK) < 0 && !unwiped.pages) {
+        unwiped.pages = pages;
+        unwiped.size = size;
+    }
+}
+
+static struct snapshot *claim(const void *old_owner, const void *owner) {
+    for (struct snapshot *snapshot = SHARED(snapshots); snapshot; snapshot = snapshot->next) {
+        const void *expected = old_owner;
+        if (__atomic_compare_exchange_n(&snapshot->owner, &expected, owner, false, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_RELAXED))
+            return snapshot;
+    }
+    return NULL;
+}
+
+static void before_fork(void) {
+    struct live_thread *thread = slot_get();
+    if (!thread || slot_is_muted(thread))
+        return;
+    struct snapshot *snapshot = claim(NULL, arch_thread_pointer());
+    if (!snapshot) {
+        snapshot = memory_allocate(sizeof *snapshot);
+        if (!snapshot)
+            return;
+        snapshot->owner = arch_thread_pointer();
+        while (!__atomic_compare_exchange_n(&snapshots, &snapshot->next, snapshot, true,
+                                            __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            continue;
+    }
+    snapshot->list = frames_save(thread->cursor, NULL, &snapshot->buffer);
+    snapshot->stack = (uintptr_t)__builtin_frame_address(0);
+    snapshot->is_paused = thread->flags & THREAD_PAUSED;
+}
+
+static void in_parent(void) {
+    claim(arch_thread_pointer(), NULL);
+}
+
+static void in_child(void) {
+    if (unwiped.pages)
+        memset(unwiped.pages, 0, unwiped.size);
+    /* A child that has made no call yet passes on what it inherited. */
+    struct snapshot *snapshot = claim(arch_thread_pointer(), NULL);
+    if (snapshot)
+        inherited = snapshot;
+    snapshots = NULL;
+    forked_at = clock_origin_now();
+    slot_set(NULL);
+}
+
+void fork_start(void) {
+    pthread_atfork(before_fork, in_parent, in_child);
+}
+
+struct clock_origin fork_origin(void) {
+    struct clock_origin origin = forked_at.unix_ns ? forked_at : clock_origin_now();
+    forked_at.unix_ns = 0;
+    return origin;
+}
+
+static void restore(void *argument) {
+    const struct snapshot *snapshot = argument;
+    struct frame_list list = snapshot->list;
+    for (size_t i = 0; i < list.count; i++)
+        if (list.frames[i].key & KEY_REGION) {
+            const struct function *old =
+                (const struct function *)(list.frames[i].key & ~KEY_REGION);
+            list.frames[i].key = (uintptr_t)function_named(KIND_REGION, old->name) | KEY_REGION;
+        }
+    struct thread *thread = roster_attach_at(0, snapshot->stack);
+    if (!thread)
+        return;
+    state_pause_thread(thread, snapshot->is_paused, 0);
+    frames_reopen(thread, list, true, &(struct moment){.is_known = true});
+}
+
+void fork_restore_thread(void) {
+    if (!SHARED(inherited) || SYSTEM(gettid) != SYSTEM(getpid))
+        return;
+    struct snapshot *snapshot = __atomic_exchange_n(&inherited, NULL, __ATOMIC_RELAXED);
+    if (snapshot)
+        workbench_run_locked(restore, snapshot);
+}

@@ -1,0 +1,230 @@
+#include "process.h"
+
+#include "folding.h"
+#include "fork.h"
+#include "instance.h"
+#include "journal.h"
+#include "keeper.h"
+#include "message.h"
+#include "roster.h"
+#include "rules.h"
+#include "run_folder.h"
+#include "sampler.h"
+#include "settings.h"
+#include "slot.h"
+#include "state.h"
+#include "tallies.h"
+#include "workbench.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+int __cxa_atexit(void (*function)(void *), void *argument, void *module);
+
+/* A forked child finds this zeroed, and so starts a trace of its own. */
+static struct {
+    _Alignas(ARCH_PAGE_SIZE) uint32_t starter; /* the id of the thread that starts it */
+    bool has_started;
+    bool is_finishing;
+    long pid;
+} image;
+
+/* And it keeps this. */
+static struct {
+    bool is_configured, is_settled;
+    bool began_run; /* so it speaks for the run */
+} process;
+
+bool process_is_unborn(void) {
+    return !process.is_configured && (!environ || !arch_has_thread_pointer());
+}
+
+static long open_run(bool is_first) {
+    long result = keeper_start();
+    if (result < 0) {
+        message("cannot start a thread: %s; running without a trace",
+                message_of_error((int)-result));
+        return result;
+    }
+    if (is_first) {
+        clock_choose((enum clock_choice)settings.clock);
+        rules_start(!run_folder_has_same_settings());
+        state.is_paused = settings.start_paused;
+    }
+    clock_start(fork_origin());
+    struct utsname host = {0};
+    SYSTEM(uname, &host);
+    if (process.began_run)
+        result = run_folder_create(program_invocation_short_name);
+    if (result == 0 && (result = blocks_start(host.nodename)) < 0 && process.began_run)
+        SYSTEM(unlinkat, 0, run_folder_path(), 0x200 /* AT_REMOVEDIR */);
+    if (result < 0) {
+        message("cannot write to %s: %s; running without a trace",
+                process.began_run ? settings.output : run_folder_path(),
+                result == -ENOSPC ? "the disk is nearly full" : message_of_error((int)-result));
+        keeper_stop();
+    }
+    return result;
+}
+
+static void describe_process(void) {
+    struct utsname host = {0};
+    char program[4096];
+    SYSTEM(uname, &host);
+    long size = SYSTEM(readlinkat, 0, "/proc/self/exe", program, sizeof program);
+    journal_put(&(struct record){
+        .type = RECORD_PROCESS,
+        .process = {.pid = (uint64_t)image.pid,
+                    .parent_pid = (uint64_t)SYSTEM(getppid),
+                    .start_unix_ns = clock_start_unix_ns(),
+                    .mode = settings.mode,
+                    .max_size = settings.max_size,
+                    .keep_last = settings.keep == KEEP_LAST,
+                    .host = bytes_of_text(host.nodename),
+                    .program = size > 0 ? (struct bytes){(uint8_t *)program, (size_t)size}
+                                        : bytes_of_text(program_invocation_short_name),
+                    .clock = bytes_of_text(clock_counter.scale ? "counter" : "system"),
+                    .version = bytes_of_text(PROFRT_VERSION)}});
+}
+
+static void start_trace(void *collecting) {
+    bool is_first = !live;
+    process.began_run = false;
+    if (is_first) {
+        settings_read();
+        process.began_run = !run_folder_join();
+        if (!run_folder_has_same_settings())
+            settings_report_mistakes();
+    }
+    if (settings.mode == MODE_OFF || open_run(is_first) < 0)
+        return;
+    image.pid = SYSTEM(getpid);
+    live->window = state.is_paused ? window_toggled(0, 0) : 0;
+    state.toggled_at = 0;
+    journal_start();
+    modules_start();
+    functions_start();
+    tallies_start();
+    roster_start();
+    folding_start();
+    describe_process();
+    sampler_start();
+    fork_restore_thread();
+    *(bool *)collecting = true;
+}
+
+static void on_thread_end(void *thread) {
+    if (image.has_started)
+        roster_on_thread_end(thread);
+}
+
+static bool configure(void) {
+    process.is_configured = true;
+    if (getauxval(AT_SECURE))
+        return false;
+    fork_wipe_in_child(&image, sizeof image);
+    message_start();
+    if (slot_create(on_thread_end))
+        return true;
+    message("the program has used up the first 32 pthread keys; running without a trace");
+    return false;
+}
+
+static __attribute__((noinline)) bool start(void) {
+    uint32_t tid = (uint32_t)SYSTEM(gettid);
+    uint64_t mask = system_mask_signals(UINT64_MAX);
+    uint32_t starter = 0;
+    if (__atomic_compare_exchange_n(&image.starter, &starter, tid, false, __ATOMIC_ACQUIRE,
+                                    __ATOMIC_ACQUIRE)) {
+        int saved_errno = errno;
+        bool collecting = false;
+        if (process.is_configured ? !state.has_ended : configure()) {
+            slot_set(NULL);
+            workbench_start();
+            workbench_run_locked(start_trace, &collecting);
+        }
+        state.has_ended = !collecting;
+        __atomic_store_n(&image.has_started, true, __ATOMIC_RELEASE);
+        errno = saved_errno;
+    }
+    while (starter != tid && !__atomic_load_n(&image.has_started, __ATOMIC_ACQUIRE))
+        system_wait(&image.starter, starter, NS_PER_MS);
+    system_mask_signals(mask);
+    return image.has_started;
+}
+
+bool process_is_collecting(void) {
+    if (!__atomic_load_n(&image.has_started, __ATOMIC_ACQUIRE) && (process_is_unborn() || !start()))
+        return false;
+    return !state_has_ended();
+}
+
+void process_settle(void) {
+    if (!process_is_collecting() ||
+        __atomic_exchange_n(&process.is_settled, true, __ATOMIC_RELAXED))
+        return;
+    int saved_errno = errno;
+    struct live_thread *thread = slot_get();
+    slot_set(&slot_blank);
+    run_folder_publish();
+    fork_start();
+    instance_pin();
+    slot_set(thread);
+    errno = saved_errno;
+}
+
+static void say_where(void) {
+    const char *why_empty = "";
+    if (!status_has(STATUS_SAW_CALLS))
+        why_empty = " (empty: nothing was compiled with -finstrument-functions)";
+    else if (!status_has(STATUS_COLLECTED))
+        why_empty = " (empty: collection was paused and never resumed)";
+    message("the trace is in %s%s; read it with profrt-dump", run_folder_path(), why_empty);
+}
+
+static void finish(void *unused) {
+    (void)unused;
+    workbench_lock();
+    SHARED(state.has_ended) = true;
+    state_alert_all();
+    sampler_stop();
+    workbench_unlock();
+    roster_finish();
+    workbench_lock();
+    tallies_store();
+    journal_end();
+    if (process.began_run)
+        rules_report_unmatched();
+    if (process.began_run && !settings.quiet && !live->status.error && message_goes_to_terminal())
+        say_where();
+    keeper_stop();
+    workbench_unlock();
+    workbench_current()->thread = (struct live_thread *)&slot_blank;
+}
+
+void process_finish(void) {
+    /* A vfork child shares all this with a parent that goes on. */
+    if (process_is_collecting() && image.pid == SYSTEM(getpid) &&
+        !__atomic_exchange_n(&image.is_finishing, true, __ATOMIC_ACQ_REL))
+        workbench_run(finish, NULL);
+}
+
+static void finish_at_exit(void *unused) {
+    (void)unused;
+    process_finish();
+}
+
+/* A handler added while destructors run comes after them all, those of other libraries included. */
+static void on_exit_begun(void) {
+    if (process.is_settled && __cxa_atexit(finish_at_exit, NULL, NULL) != 0)
+        process_finish();
+}
+
+static void on_load(void) {
+    instance()->load(0);
+}
+
+__attribute__((used, section(".init_array.00040"))) static void (*const first)(void) = on_load;
+__attribute__((used, section(".fini_array.00040"))) static void (*const last)(void) = on_exit_begun;

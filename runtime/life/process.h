@@ -1,0 +1,19 @@
+/* The start and the end of collection in a process. */
+#ifndef PROFRT_PROCESS_H
+#define PROFRT_PROCESS_H
+
+#include <stdbool.h>
+
+/* True before libc is ready, as it is for ifunc resolvers. Safe even then. */
+bool process_is_unborn(void);
+
+/* Starts the runtime if need be, also in a forked child. Signal-safe. False when it is off. */
+bool process_is_collecting(void);
+
+/* The part of the start that calls malloc, for a constructor. */
+void process_settle(void);
+
+/* Completes the trace. Signal-safe. */
+void process_finish(void);
+
+#endif

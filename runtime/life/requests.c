@@ -1,0 +1,186 @@
+/* The runtime's entry points: each finds the thread, and hands on to the part that does the work.
+ */
+#include "actions.h"
+#include "fork.h"
+#include "instance.h"
+#include "process.h"
+#include "roster.h"
+#include "rules.h"
+#include "slot.h"
+#include "state.h"
+#include "workbench.h"
+
+#include <errno.h>
+
+/* False also for calls that the runtime itself has caused. */
+static bool is_serving(void) {
+    if (!process_is_collecting())
+        return false;
+    struct live_thread *thread = slot_get();
+    return !thread || !slot_is_muted(thread);
+}
+
+static struct thread *own_thread(void) {
+    if (!is_serving())
+        return NULL;
+    fork_restore_thread();
+    struct live_thread *thread = slot_get();
+    return thread ? thread_of(thread) : roster_attach();
+}
+
+static void submit(struct live_thread *known, struct action *action) {
+    if (known && slot_is_muted(known))
+        return;
+    struct thread *thread = known ? thread_of(known) : own_thread();
+    if (thread)
+        action_submit(thread, action);
+    else if (action->kind == ACTION_ENTER && is_serving())
+        STATUS_ADD(lost_calls, 1);
+}
+
+static void link_hooks(struct hooks_link *link) {
+    bool collecting = process_is_collecting();
+    if (!collecting && !state_has_ended())
+        return;
+    if (!collecting && !slot_get())
+        slot_set(&slot_blank);
+    if (!link->slot && slot_offset) {
+        fork_wipe_in_child(link, sizeof *link);
+        link->slot = slot_offset;
+    }
+}
+
+/* A library's file may be gone by the time of its first call. */
+static void note_module(void *code) {
+    uint64_t in_file = 0;
+    struct module *module = modules_find((uintptr_t)code, &in_file);
+    if (module)
+        module->has_hooks = true;
+}
+
+static void load(uintptr_t code) {
+    process_settle();
+    if (code && is_serving())
+        workbench_run_locked(note_module, (void *)code);
+}
+
+static void forget_code(uintptr_t start, uintptr_t end) {
+    functions_forget(start, end);
+    state_announce(&state.code_changes);
+}
+
+static void forget_module(void *code) {
+    uint64_t in_file = 0;
+    struct module *module = modules_find((uintptr_t)code, &in_file);
+    if (module && !module->is_program)
+        modules_unload(module, forget_code);
+}
+
+static void unload(uintptr_t code) {
+    if (is_serving())
+        workbench_run_locked(forget_module, (void *)code);
+}
+
+static void forget_missing_modules(void *unused) {
+    (void)unused;
+    modules_unload_missing(forget_code);
+}
+
+static void after_dlclose(void) {
+    if (is_serving())
+        workbench_run_locked(forget_missing_modules, NULL);
+}
+
+static void act(enum action_kind kind, uintptr_t key, uint64_t value, uintptr_t stack) {
+    submit(NULL, &(struct action){.kind = kind,
+                                  .call = {{key, hash_mix(0, key), stack_mark_of(stack)}, stack},
+                                  .value = value});
+}
+
+static void set_paused(bool paused) {
+    if (is_serving())
+        state_set_paused(paused);
+}
+
+static void set_thread_paused(bool paused, uintptr_t stack) {
+    act(paused ? ACTION_THREAD_PAUSE : ACTION_THREAD_RESUME, 0, 0, stack);
+}
+
+struct filter_request {
+    const char *rules;
+    int result;
+};
+
+static void replace_filter(void *argument) {
+    struct filter_request *request = argument;
+    request->result = rules_replace(request->rules);
+    if (request->result == 0)
+        state_announce(&state.rules_changes);
+}
+
+static int filter(const char *rules) {
+    struct filter_request request = {rules, ENOMEM};
+    if (!is_serving())
+        return 0;
+    workbench_run_locked(replace_filter, &request);
+    return request.result;
+}
+
+static void region_begin(const char *name, uintptr_t stack) {
+    struct function *region = is_serving() ? function_named(KIND_REGION, name) : NULL;
+    if (region)
+        act(ACTION_ENTER, (uintptr_t)region | KEY_REGION, 0, stack);
+}
+
+static void region_end(uintptr_t stack) {
+    act(ACTION_REGION_END, 0, 0, stack);
+}
+
+static void mark(const char *name, uintptr_t stack) {
+    if (is_serving())
+        act(ACTION_MARK, (uintptr_t)function_named(KIND_LABEL, name), 0, stack);
+}
+
+static void counter(const char *name, uint64_t value_bits, uintptr_t stack) {
+    if (is_serving())
+        act(ACTION_COUNTER, (uintptr_t)function_named(KIND_LABEL, name), value_bits, stack);
+}
+
+static void thread_name(const char *name) {
+    struct thread *thread = own_thread();
+    if (!thread)
+        return;
+    thread->has_name = true;
+    for (size_t i = 0; i < sizeof thread->live.name; i++)
+        SHARED(thread->live.name[i]) = name && *name ? *name++ : '\0';
+}
+
+static void sync_disk(void *unused) {
+    (void)unused;
+    long result = state_has_ended() ? 0 : disk_sync();
+    if (result < 0)
+        blocks_report_error(result);
+}
+
+static void flush(void) {
+    if (is_serving())
+        workbench_run_locked(sync_disk, NULL);
+}
+
+const struct runtime this_runtime = {
+    .submit = submit,
+    .link = link_hooks,
+    .load = load,
+    .unload = unload,
+    .after_dlclose = after_dlclose,
+    .set_paused = set_paused,
+    .set_thread_paused = set_thread_paused,
+    .detach = process_finish,
+    .filter = filter,
+    .region_begin = region_begin,
+    .region_end = region_end,
+    .mark = mark,
+    .counter = counter,
+    .thread_name = thread_name,
+    .flush = flush,
+};

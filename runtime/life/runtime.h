@@ -1,0 +1,40 @@
+/*
+ * What a runtime offers. A process has one at work, however many of its parts carry a copy; all
+ * copies reach it through instance().
+ */
+#ifndef PROFRT_RUNTIME_H
+#define PROFRT_RUNTIME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct action;
+struct hooks_link;
+struct live_thread;
+
+/* All are safe from any thread, and but for `load`, in a signal handler. */
+struct runtime {
+    /* For the hooks. A null thread stands for the calling one. */
+    void (*submit)(struct live_thread *thread, struct action *action);
+    void (*link)(struct hooks_link *link);
+    void (*load)(uintptr_t code);
+    void (*unload)(uintptr_t code);
+    void (*after_dlclose)(void);
+
+    /* For the API. `stack` is the address of the caller's frame. */
+    void (*set_paused)(bool paused);
+    void (*set_thread_paused)(bool paused, uintptr_t stack);
+    void (*detach)(void);
+    int (*filter)(const char *rules);
+    void (*region_begin)(const char *name, uintptr_t stack);
+    void (*region_end)(uintptr_t stack);
+    void (*mark)(const char *name, uintptr_t stack);
+    void (*counter)(const char *name, uint64_t value_bits, uintptr_t stack);
+    void (*thread_name)(const char *name);
+    void (*flush)(void);
+};
+
+/* The runtime at work. Signal-safe. Too early in the life of a process, it does nothing. */
+const struct runtime *instance(void);
+
+#endif

@@ -1,0 +1,37 @@
+/* Everything with a name in the trace: functions, regions, and the labels of marks and counters. */
+#ifndef PROFRT_FUNCTIONS_H
+#define PROFRT_FUNCTIONS_H
+
+#include "modules.h"
+#include "record.h"
+
+enum {
+    LABEL_MAX_SIZE = 1024
+};
+
+/* Never freed. */
+struct function {
+    uint32_t id;
+    uint8_t kind;        /* enum function_kind */
+    uint8_t language;    /* enum language */
+    uint8_t verdict;     /* of the filter in force */
+    bool is_short;       /* a path to it has been folded */
+    uint32_t size;       /* of its code; 0 when not known */
+    uint32_t frame_size; /* up to its return address, as last seen */
+    const char *name;    /* the linker's or the user's; NULL when there is none */
+    struct module *module;
+    struct function *next;
+};
+
+/* These are signal-safe, and define what is new. NULL without memory. */
+struct function *function_at(uintptr_t address);
+struct function *function_named(enum function_kind kind, const char *name);
+
+/* The rest needs the workbench's lock. */
+void functions_start(void);
+struct function *functions_first(void);
+
+/* A range_visitor. The addresses may come to mean other functions. */
+void functions_forget(uintptr_t start, uintptr_t end);
+
+#endif

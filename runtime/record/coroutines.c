@@ -1,0 +1,74 @@
+#include "coroutines.h"
+
+enum {
+    /* Frames further apart than this are taken to be on different stacks. */
+    NEAR_WORDS = 1024,
+    MOST_PLACES = 1 << 18,
+};
+
+/* It is found by the stack marks of its two innermost physical frames. */
+struct suspended {
+    struct buffer buffer;
+    struct frame_list list;
+};
+
+static bool is_near(uint32_t mark, uint32_t outer_mark) {
+    return outer_mark - mark + 4 < NEAR_WORDS;
+}
+
+static uint64_t place_key(uint32_t stack_mark) {
+    return (uint64_t)stack_mark + 1;
+}
+
+static void set_aside(struct thread *thread, const struct node *inner, const struct node *outer) {
+    struct suspended *suspended = map_find(&thread->suspended, place_key(inner->stack_mark));
+    struct map_table *places = thread->suspended.table;
+    if (!suspended && (!places || places->used < MOST_PLACES))
+        suspended = memory_allocate(sizeof *suspended);
+    if (!suspended)
+        return;
+    suspended->list = frames_save(inner, outer, &suspended->buffer);
+    map_put(&thread->suspended, place_key(inner->stack_mark), suspended);
+    /* An exit hook may be a tail call, and the first hook seen may be the caller's. */
+    uint32_t inner_mark = inner->stack_mark;
+    while (inner != outer && inner->stack_mark == inner_mark)
+        inner = inner->parent;
+    if (inner != outer)
+        map_put(&thread->suspended, place_key(inner->stack_mark), suspended);
+}
+
+void coroutines_close_to(struct thread *thread, const struct node *frame, struct moment *now) {
+    const struct node *inner = thread->live.cursor;
+    const struct node *outermost = inner;
+    if (inner == frame)
+        return;
+    while (outermost->parent != frame && outermost->parent)
+        outermost = outermost->parent;
+    if (frame->parent && !is_near(outermost->stack_mark, frame->stack_mark))
+        set_aside(thread, inner, frame);
+    frames_close_to(thread, frame, now);
+}
+
+/* Reopens the frames out from the innermost one with this mark; for an exit, with this key. */
+static void resume(struct thread *thread, uint32_t stack_mark, uintptr_t key, struct moment *now) {
+    struct suspended *suspended = map_find(&thread->suspended, place_key(stack_mark));
+    if (!suspended || is_near(stack_mark, thread->live.cursor->stack_mark))
+        return;
+    struct frame_list list = suspended->list;
+    while (list.count && (key ? list.frames[list.count - 1].key != key
+                              : list.frames[list.count - 1].stack_mark != stack_mark))
+        list.count--;
+    if (list.count)
+        suspended->list.count = 0;
+    frames_reopen(thread, list, false, now);
+}
+
+void coroutines_resume_at_entry(struct thread *thread, const struct call *call,
+                                struct function *function, struct moment *now) {
+    if (thread->suspended.table)
+        resume(thread, stack_mark_of(repair_return_slot(thread, call, function)), 0, now);
+}
+
+void coroutines_resume_at_exit(struct thread *thread, const struct call *call, struct moment *now) {
+    resume(thread, stack_mark_of(call->stack), call->frame.key, now);
+}

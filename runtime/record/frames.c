@@ -1,0 +1,79 @@
+#include "frames.h"
+
+#include "folding.h"
+#include "settings.h"
+#include "timeline.h"
+#include "tree.h"
+
+/* Whether a call in this node starts out timed. Only the others may be left to the hooks. */
+static bool is_timed_kind(const struct node *node) {
+    if (node->bits & NODE_SHADOW)
+        return node->bits & NODE_MERGED && settings.mode == MODE_TRACE;
+    return !(node->bits & NODE_FOLDED);
+}
+
+static void open_frame(struct thread *thread, struct node *node, const struct frame *frame,
+                       enum event_kind kind, bool timed, struct moment *now) {
+    if (timed && node->parent != thread->live.timed)
+        timed = timeline_promote(thread, node->parent, moment_ticks(now));
+    node_arm(node, is_timed_kind(node));
+    frame_open(&thread->live, node, frame->site, frame->stack_mark);
+    if (timed)
+        timeline_enter(thread, node, kind, moment_ticks(now));
+}
+
+void frames_call(struct thread *thread, struct node *node, const struct frame *frame,
+                 struct moment *now) {
+    node->calls++;
+    open_frame(thread, node, frame, EVENT_ENTER, is_timed_kind(node), now);
+}
+
+void frames_close_to(struct thread *thread, const struct node *frame, struct moment *now) {
+    for (struct node *node = thread->live.cursor; node != frame && node->parent;
+         node = node->parent) {
+        if (node == thread->live.timed) {
+            timeline_exit(thread, moment_ticks(now));
+            folding_judge(thread, node, moment_ticks(now));
+        }
+        SHARED(thread->live.cursor) = node->parent;
+        node_arm(node, is_timed_kind(node));
+    }
+}
+
+void frames_stop_timing(struct thread *thread, uint64_t now) {
+    while (thread->live.timed->parent)
+        timeline_exit(thread, now);
+}
+
+struct frame_list frames_save(const struct node *inner, const struct node *outer,
+                              struct buffer *buffer) {
+    size_t count = 0;
+    for (const struct node *node = inner; node != outer && node->parent; node = node->parent)
+        count++;
+    struct frame *frames = count ? buffer_reserve(buffer, count * sizeof *frames) : NULL;
+    if (!frames)
+        return (struct frame_list){0};
+    for (size_t i = count; i-- > 0; inner = inner->parent)
+        frames[i] = (struct frame){key_of(inner), inner->site, inner->stack_mark};
+    return (struct frame_list){frames, count};
+}
+
+void frames_reopen(struct thread *thread, struct frame_list list, bool all_timed,
+                   struct moment *now) {
+    for (const struct frame *frame = list.frames; list.count--; frame++) {
+        struct node *node =
+            tree_place(thread, frame->key, tree_function(thread, frame->key), false);
+        if (node)
+            open_frame(thread, node, frame, EVENT_REENTER,
+                       thread->recording && (all_timed || is_timed_kind(node)), now);
+    }
+}
+
+void frames_replace_all(struct thread *thread, uint64_t now) {
+    struct frame_list list = frames_save(thread->live.cursor, NULL, &thread->frames);
+    struct moment moment = moment_at(now);
+    frames_stop_timing(thread, now);
+    frames_close_to(thread, NULL, &moment);
+    /* Time is measured only in timed frames, and a short window may see no sample. */
+    frames_reopen(thread, list, true, &moment);
+}

@@ -1,0 +1,124 @@
+#include "repair.h"
+
+#include <errno.h>
+
+enum {
+    WORD = sizeof(uintptr_t),
+    /* GCC may leave this many words of arguments on the stack, and pop them later. */
+    SLACK = 4,
+    MOST_NESTED_STACKS_WORDS = (256 << 20) / WORD,
+};
+
+static uint32_t depth_of(const struct thread *thread, const struct node *frame) {
+    return stack_depth(thread, frame->stack_mark);
+}
+
+static bool holds_caller(uintptr_t address, uint64_t site) {
+    return (uint32_t) * (const volatile uintptr_t *)address == site_caller(site);
+}
+
+/* False for a copy of the function that was inlined into another. */
+static bool is_in_own_body(const struct frame *frame, const struct function *function) {
+    return function && (uint32_t)(frame->site - frame->key) < function->size;
+}
+
+uintptr_t repair_return_slot(const struct thread *thread, const struct call *call,
+                             struct function *function) {
+    if (call->frame.key & KEY_REGION)
+        return call->stack;
+    bool has_fixed_frame = is_in_own_body(&call->frame, function);
+    uintptr_t end = call->stack < thread->stack_top ? thread->stack_top : UINTPTR_MAX;
+    uintptr_t slot = call->stack + (has_fixed_frame ? function->frame_size : 0);
+    if (slot > call->stack && slot < end && holds_caller(slot, call->frame.site))
+        return slot;
+    slot = call->stack + WORD;
+    while (slot < end && !holds_caller(slot, call->frame.site))
+        slot += WORD;
+    if (slot >= end)
+        return call->stack;
+    if (has_fixed_frame)
+        function->frame_size = (uint32_t)most(function->frame_size, slot - call->stack);
+    return slot;
+}
+
+static struct node *function_frame(struct node *frame) {
+    while (is_region(frame))
+        frame = frame->parent;
+    return frame;
+}
+
+/* The kernel reads the mask before it refuses the operation. */
+static bool is_readable(uintptr_t address) {
+    return SYSTEM(rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) != -EFAULT;
+}
+
+/* A frame that seems gone, but whose return address is still further up, holds the call's stack. */
+static bool encloses(const struct thread *thread, const struct node *frame, uintptr_t slot) {
+    const struct node *outer = function_frame(frame->parent);
+    uint32_t outer_depth = outer->parent ? depth_of(thread, outer) : 0;
+    if (depth_of(thread, frame) - outer_depth > MOST_NESTED_STACKS_WORDS)
+        return false;
+    for (uint32_t words = stack_depth(thread, stack_mark_of(slot)); words > outer_depth; words--) {
+        slot += WORD;
+        if (slot % ARCH_PAGE_SIZE == 0 && !is_readable(slot))
+            return false;
+        if (holds_caller(slot, frame->site))
+            return true;
+    }
+    return false;
+}
+
+/* The outermost frame on a nested stack that a call at this depth has left, or NULL. */
+static struct node *left_nested_stack(const struct thread *thread, uint32_t depth) {
+    struct node *left = NULL;
+    for (struct node *frame = function_frame(thread->live.cursor); frame->parent;) {
+        struct node *outer = function_frame(frame->parent);
+        if (outer->parent && depth >= depth_of(thread, outer) &&
+            depth_of(thread, frame) + SLACK < depth_of(thread, outer) &&
+            site_caller(frame->site) != site_caller(outer->site))
+            left = frame;
+        frame = outer;
+    }
+    return left;
+}
+
+/*
+ * The outermost frame that lies at or below the call's return address, and is not one that the call
+ * was inlined into. NULL when there is none.
+ */
+static struct node *outermost_gone(const struct thread *thread, struct node *frame,
+                                   const struct frame *call, uint32_t depth, bool is_new_frame) {
+    struct node *gone = NULL;
+    struct node *last = NULL;
+    for (; frame->parent && depth_of(thread, frame) >= depth;
+         frame = function_frame(frame->parent)) {
+        last = frame;
+        /* Inlined calls share their host's return address, and no hook is open twice in a frame. */
+        if (site_caller(frame->site) != site_caller(call->site) ||
+            (frame->site == call->site && frame->stack_mark == call->stack_mark))
+            gone = frame;
+        else if (key_of(frame) == call->key)
+            is_new_frame = false; /* it may be inlined into itself */
+    }
+    return is_new_frame ? last : gone;
+}
+
+struct node *repair_find_parent(struct thread *thread, const struct call *call,
+                                struct function *function) {
+    struct node *parent = thread->live.cursor;
+    if (!function_frame(parent)->parent)
+        return parent;
+    uintptr_t slot = repair_return_slot(thread, call, function);
+    uint32_t depth = stack_depth(thread, stack_mark_of(slot));
+    struct node *gone = thread->nests_stacks ? left_nested_stack(thread, depth) : NULL;
+    if (gone)
+        parent = gone->parent;
+    gone = outermost_gone(thread, function_frame(parent), &call->frame, depth,
+                          is_in_own_body(&call->frame, function));
+    if (!gone)
+        return parent;
+    if (site_caller(gone->site) == site_caller(call->frame.site) || !encloses(thread, gone, slot))
+        return gone->parent;
+    thread->nests_stacks = true;
+    return parent;
+}

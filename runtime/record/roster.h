@@ -1,0 +1,28 @@
+/* The threads of the process: how each gets its state, and gives it up for another. */
+#ifndef PROFRT_ROSTER_H
+#define PROFRT_ROSTER_H
+
+#include "thread.h"
+
+/* From any thread. States are only ever added, at the front; those with THREAD_ENDED are vacant. */
+struct thread *roster_first(void);
+
+/* Signal-safe, for a thread with an empty slot. Fills the slot. NULL without memory. */
+struct thread *roster_attach(void);
+
+/* With the workbench's lock: the same, as of `now`, for a thread whose stack has this address. */
+struct thread *roster_attach_at(uint64_t now, uintptr_t stack);
+
+/* The destructor of the slot's key. */
+void roster_on_thread_end(void *thread);
+
+/* Other destructors may still make calls; after each outermost one, the thread leaves again. */
+void roster_leave_if_idle(struct thread *thread);
+
+/* These need a workbench. */
+void roster_start(void);
+
+/* Without the lock, once the state has ended. Completes and stores every thread. */
+void roster_finish(void);
+
+#endif

@@ -1,0 +1,9 @@
+/* What the keeper does on its own: samples, the status's clock, and the copy of the live file. */
+#ifndef PROFRT_SAMPLER_H
+#define PROFRT_SAMPLER_H
+
+/* With the workbench's lock. */
+void sampler_start(void);
+void sampler_stop(void);
+
+#endif

@@ -1,0 +1,125 @@
+#include "state.h"
+
+#include "deferred.h"
+#include "roster.h"
+#include "table.h"
+#include "timeline.h"
+#include "watch.h"
+
+struct state state;
+
+void state_alert_all(void) {
+    for (struct thread *thread = roster_first(); thread; thread = thread->next)
+        thread_alert(thread);
+}
+
+void state_announce(uint32_t *changes) {
+    __atomic_fetch_add(changes, 1, __ATOMIC_SEQ_CST);
+    state_alert_all();
+}
+
+void state_set_paused(bool paused) {
+    window_state window = __atomic_load_n(&live->window, __ATOMIC_RELAXED);
+    uint64_t now = 0;
+    do {
+        if (window_is_paused(window) == paused)
+            return;
+        now = clock_ticks();
+        SHARED(state.toggled_at) = now;
+    } while (!__atomic_compare_exchange_n(&live->window, &window, window_toggled(window, now), true,
+                                          __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+    SHARED(state.is_paused) = paused;
+    state_alert_all();
+}
+
+static void stop_recording(struct thread *thread, uint64_t now) {
+    frames_stop_timing(thread, now);
+    timeline_put(thread, (struct event){.kind = EVENT_PAUSE, .ticks = now});
+    thread->recording = false;
+}
+
+static void start_recording(struct thread *thread, uint64_t now) {
+    timeline_skip(thread, now);
+    timeline_put(thread, (struct event){.kind = EVENT_RESUME, .ticks = now});
+    thread->recording = true;
+    frames_replace_all(thread, now);
+}
+
+/*
+ * The thread may have missed any number of pauses, but it has been in one frame all along. That
+ * frame gets exactly the unpaused time, in two stretches at most.
+ */
+static void follow_window(struct thread *thread, window_state window, uint64_t now) {
+    uint64_t last = thread->live.last_ticks;
+    uint64_t unpaused = window_unpaused_between(thread->live.window, last, window, now);
+    uint64_t toggled_at = least(SHARED(state.toggled_at), now);
+    bool paused = window_is_paused(window);
+    if (thread->recording) {
+        uint64_t recent = paused ? 0 : least(unpaused, now - toggled_at);
+        stop_recording(thread, last + unpaused - recent);
+        unpaused = recent;
+    }
+    if (!paused || unpaused)
+        start_recording(thread, ticks_between(unpaused, paused ? toggled_at : now));
+    if (paused && unpaused)
+        stop_recording(thread, thread->live.last_ticks + unpaused);
+}
+
+/* `now` is when the calls are promoted, and must not lie in a pause. */
+static void promote_long_calls(struct thread *thread, window_state window, struct moment *now) {
+    struct node *frame = watch_take_long_call(thread);
+    if (!frame || !thread->recording)
+        return;
+    uint64_t last = thread->live.last_ticks;
+    uint64_t ticks =
+        last + window_unpaused_between(thread->live.window, last, window, moment_ticks(now));
+    for (struct node *outer = frame; outer != thread->live.timed; outer = outer->parent)
+        outer->bits &= ~(uint32_t)NODE_FOLDED;
+    timeline_promote(thread, frame, ticks);
+}
+
+void state_follow(struct thread *thread, struct moment *now) {
+    __atomic_store_n(&thread->alert, 0, __ATOMIC_SEQ_CST);
+    deferred_perform(thread);
+    uint32_t rules_changes = SHARED(state.rules_changes);
+    uint32_t code_changes = SHARED(state.code_changes);
+    window_state window = SHARED(live->window);
+    if (rules_changes != thread->rules_seen || code_changes != thread->code_seen)
+        tables_clear(thread);
+    promote_long_calls(thread, window, now);
+    if (window != thread->live.window && !(thread->live.flags & THREAD_PAUSED))
+        follow_window(thread, window, moment_ticks(now));
+    thread->live.window = window;
+    if (rules_changes != thread->rules_seen && thread->recording)
+        frames_replace_all(thread, moment_ticks(now));
+    thread->rules_seen = rules_changes;
+    thread->code_seen = code_changes;
+    table_open(thread);
+}
+
+void state_join(struct thread *thread, uint64_t now) {
+    timeline_skip(thread, now);
+    thread->live.window = SHARED(live->window);
+    thread->recording =
+        !window_is_paused(thread->live.window) && !(thread->live.flags & THREAD_PAUSED);
+    thread_alert(thread);
+}
+
+void state_pause_thread(struct thread *thread, bool paused, uint64_t now) {
+    if (paused && thread->recording)
+        stop_recording(thread, now);
+    if (!paused && !thread->recording && !window_is_paused(thread->live.window))
+        start_recording(thread, now);
+    thread->live.flags = (thread->live.flags & ~THREAD_PAUSED) | (paused ? THREAD_PAUSED : 0);
+    table_open(thread);
+}
+
+void state_recover(struct thread *thread) {
+    uint64_t now = thread->live.last_ticks;
+    thread->live.timed = thread->tree.root;
+    if (thread->recording) {
+        timeline_put(thread, (struct event){.kind = EVENT_CUT, .ticks = now});
+        frames_replace_all(thread, now);
+    }
+    thread_alert(thread);
+}

@@ -1,0 +1,36 @@
+/* What changes for all threads at once, and how each thread catches up with it. */
+#ifndef PROFRT_STATE_H
+#define PROFRT_STATE_H
+
+#include "frames.h"
+
+struct state {
+    uint64_t toggled_at; /* the last pause or resume */
+    uint32_t rules_changes, code_changes;
+    bool is_paused; /* as live->window says; a forked child has only this */
+    bool has_ended;
+};
+
+extern struct state state;
+
+static inline bool state_has_ended(void) {
+    return SHARED(state.has_ended);
+}
+
+/* These are signal-safe, from any thread. */
+void state_set_paused(bool paused);
+void state_announce(uint32_t *changes);
+void state_alert_all(void);
+
+/* Brings the thread up to date, after thread_alert(). */
+void state_follow(struct thread *thread, struct moment *now);
+
+/* For a thread that has no frames yet. */
+void state_join(struct thread *thread, uint64_t now);
+
+void state_pause_thread(struct thread *thread, bool paused, uint64_t now);
+
+/* After a hook was abandoned half-way. */
+void state_recover(struct thread *thread);
+
+#endif

@@ -1,0 +1,83 @@
+#include "table.h"
+
+#include "slot.h"
+
+enum {
+    FIRST_SIZE = 128,
+    MOST_SIZE = 1 << 20,
+    GROWTH = 4,
+    MOST_ENTRIES_A_NODE = 8,
+    /* One addition in so many takes the first place from its holder, which may have gone cold. */
+    EVICTION_PERIOD = 16,
+};
+
+static void fill(struct node **entries, size_t size) {
+    for (size_t i = 0; entries && i < size; i++)
+        SHARED(entries[i]) = (struct node *)&no_node;
+}
+
+static struct node **create(size_t size) {
+    struct node **entries = memory_allocate(size * sizeof(struct node *));
+    fill(entries, size);
+    return entries;
+}
+
+void table_open(struct thread *thread) {
+    struct tables *tables = &thread->tables;
+    if (!tables->size)
+        tables->size = FIRST_SIZE;
+    struct node ***entries = &tables->entries[thread->recording];
+    if (!*entries)
+        *entries = create(tables->size);
+    SHARED(thread->live.table_mask) = 0;
+    if (!*entries)
+        return;
+    SHARED(thread->live.table) = *entries;
+    __atomic_store_n(&thread->live.table_mask, tables->size - 1, __ATOMIC_SEQ_CST);
+    if (SHARED(thread->alert))
+        SHARED(thread->live.table_mask) = 0;
+}
+
+void tables_clear(struct thread *thread) {
+    fill(thread->tables.entries[false], thread->tables.size);
+    fill(thread->tables.entries[true], thread->tables.size);
+}
+
+struct node *table_find(struct thread *thread, const struct frame *frame) {
+    struct node *parent = thread->live.cursor;
+    uintptr_t index = table_first_index(frame->site, frame->stack_mark);
+    struct node *node = table_entry(&thread->live, index);
+    if (node->parent != parent || key_of(node) != frame->key)
+        node = table_entry(&thread->live, table_second_index(index, parent));
+    return node->parent == parent && key_of(node) == frame->key ? node : NULL;
+}
+
+/* The old tables stay as they are, since an interrupted hook may be about to read one. */
+static void grow(struct thread *thread) {
+    struct node **entries = create((size_t)thread->tables.size * GROWTH);
+    thread->tables.additions = 0;
+    if (!entries)
+        return;
+    thread->tables.entries[!thread->recording] = NULL;
+    thread->tables.entries[thread->recording] = entries;
+    SHARED(thread->tables.size) *= GROWTH;
+    table_open(thread);
+}
+
+void table_add(struct thread *thread, const struct frame *frame, struct node *node) {
+    struct tables *tables = &thread->tables;
+    if (++tables->additions > tables->size / 4 && tables->size * GROWTH <= MOST_SIZE &&
+        tables->size < (uint64_t)thread->tree.size * MOST_ENTRIES_A_NODE)
+        grow(thread);
+    struct node **entries = tables->entries[thread->recording];
+    if (!entries)
+        return;
+    uintptr_t first = table_first_index(frame->site, frame->stack_mark);
+    uintptr_t index = first & (tables->size - 1);
+    bool evicts = tables->additions % EVICTION_PERIOD == 0;
+    if (!index || (entries[index] != &no_node && !evicts))
+        index = table_second_index(first, node->parent) & (tables->size - 1);
+    /* Entry 0 stays empty: it is all that the hooks see after thread_alert(). */
+    if (index)
+        entries[index] = node;
+}

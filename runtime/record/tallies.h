@@ -1,0 +1,17 @@
+/* Counts by function, for calls that have no path. They last as long as the process. */
+#ifndef PROFRT_TALLIES_H
+#define PROFRT_TALLIES_H
+
+#include "thread.h"
+
+/* Counts a call, in a tally of the thread's own where there is room. Returns the tally, or NULL. */
+struct tally *tallies_count(struct thread *thread, const struct function *function);
+
+/* The same in a tally that all threads share. Signal-safe, from any thread. */
+struct tally *tallies_count_shared(const struct function *function);
+
+/* These need the workbench's lock. */
+void tallies_start(void);
+void tallies_store(void);
+
+#endif

@@ -1,0 +1,143 @@
+/*
+ * A thread's state, which lives in the live file. Unless a declaration in this folder says
+ * otherwise, only the owning thread may call it, and only while it is marked busy.
+ */
+#ifndef PROFRT_THREAD_H
+#define PROFRT_THREAD_H
+
+#include "blocks.h"
+#include "clock.h"
+#include "functions.h"
+#include "hooks.h"
+#include "memory.h"
+#include "system.h"
+
+/* A key with this bit fails the hooks' comparison, which sends the call to the runtime. */
+#define KEY_ARMED (UINT64_C(1) << 56)
+/* The rest of such a key is the region's struct function. */
+#define KEY_REGION (UINT64_C(1) << 55)
+
+enum {
+    NODE_FOLDED = NODE_FIRST_RUNTIME_BIT,
+    /* The others are for shadows. */
+    NODE_IN_FOCUS = NODE_FOLDED << 1,
+    NODE_DROPS = NODE_FOLDED << 2,  /* all below it is dropped too */
+    NODE_SPARE = NODE_FOLDED << 3,  /* it serves whatever call comes at its depth */
+    NODE_MERGED = NODE_FOLDED << 4, /* its call is counted in a tally */
+};
+
+/* A frame apart from its node. */
+struct frame {
+    uintptr_t key;
+    uint64_t site;
+    uint32_t stack_mark;
+};
+
+/* Blocks of nodes, oldest first. */
+struct node_blocks {
+    struct live_block *first, *current;
+};
+
+struct tree {
+    struct node *root;
+    struct node *last_resort; /* the merged path for callers that could not get their own */
+    struct node *spares;
+    struct map paths, shadows, tallies;
+    struct node_blocks path_blocks, shadow_blocks;
+    uint32_t size;
+    bool is_full, shadows_are_full, tallies_are_full;
+};
+
+struct tables {
+    struct node **entries[2]; /* by `recording` */
+    uint32_t size, additions;
+};
+
+struct timeline {
+    uint32_t quick_limit; /* below this many events, calls.c may write on its own */
+    struct event_columns columns;
+    uint32_t capacity, extras_capacity;
+    uint64_t lag; /* from the last event to last_ticks */
+    struct buffer stack, promoted;
+    uint32_t stack_size;
+};
+
+struct folding {
+    bool has_begun;
+    uint8_t depth;
+    int64_t unreported_events; /* less those in the buffer */
+    uint64_t due;              /* when the timed calls so far will have been paid for */
+    struct timed_entry *entries;
+};
+
+struct thread {
+    struct live_thread live;
+    union {
+        struct {
+            uint32_t busy;  /* the stack mark, never 0, of the hook that is at work */
+            uint32_t alert; /* something has changed: see thread_alert() */
+        };
+        uint64_t attention;
+    };
+    struct counter_clock clock;
+    struct timeline timeline;
+    struct tables tables;
+    struct tree tree;
+    struct folding folding;
+    bool recording;
+    bool has_name;     /* from prof_thread_name() */
+    bool is_leaving;   /* its key destructor has run */
+    bool is_queued;    /* for reuse */
+    bool nests_stacks; /* it has run on a stack inside one of its own frames */
+    uint32_t rules_seen, code_seen;
+    uintptr_t stack_top;
+    struct buffer frames;
+    struct map suspended;
+    struct deferred *deferred;
+    struct watch *watch;
+    struct thread *next, *next_vacant;
+};
+
+static inline struct thread *thread_of(struct live_thread *thread) {
+    return (struct thread *)thread;
+}
+
+static inline uintptr_t key_of(const struct node *node) {
+    return node->key & (KEY_ARMED - 1);
+}
+
+static inline bool is_region(const struct node *node) {
+    return node->key & KEY_REGION;
+}
+
+/* One byte is written, so that another thread may do it. */
+static inline void node_arm(struct node *node, bool armed) {
+    ((volatile uint8_t *)&node->key)[7] = armed;
+}
+
+/* The path that gets this frame's time. */
+static inline struct node *path_of(struct node *node) {
+    return node->bits & NODE_SHADOW ? node_at(node->caller) : node;
+}
+
+/* The function under which this frame is on the timeline, or FUNCTION_NONE. */
+static inline uint32_t shown_function(const struct node *node) {
+    bool hidden = (node->bits & (NODE_SHADOW | NODE_MERGED)) == NODE_SHADOW;
+    return hidden ? FUNCTION_NONE : node->bits & NODE_FUNCTION;
+}
+
+/*
+ * From any thread, at any time. Makes this thread's next hook, entry or exit, go to the runtime and
+ * look at what has changed.
+ */
+static inline void thread_alert(struct thread *thread) {
+    __atomic_store_n(&thread->alert, 1, __ATOMIC_RELEASE);
+    __atomic_store_n(&thread->live.table_mask, 0, __ATOMIC_RELEASE);
+    struct node *armed = NULL;
+    for (int tries = 0; tries < 4 && armed != SHARED(thread->live.cursor); tries++) {
+        armed = SHARED(thread->live.cursor);
+        node_arm(armed, true);
+    }
+}
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * Which node a call gets. A recorded call gets its path. A paused or filtered one gets a shadow,
+ * which the hooks treat like any node, so it costs no more. With no room for either, it gets a
+ * spare, and if it is to be recorded, a tally.
+ */
+#ifndef PROFRT_TREE_H
+#define PROFRT_TREE_H
+
+#include "thread.h"
+
+/* Empties the tree for the thread with this id. False without memory. */
+bool tree_start(struct thread *thread, uint32_t id);
+
+/* NULL when the thread is paused, below a dropped call, or out of memory. */
+struct function *tree_function(struct thread *thread, uintptr_t key);
+
+/* The node for a frame below the cursor, or NULL without memory. A call is counted by tally here.
+ */
+struct node *tree_place(struct thread *thread, uintptr_t key, struct function *function,
+                        bool is_call);
+
+/* For the keeper: the tally of the merged call that this spare is or is in, or NULL. */
+struct tally *tree_tally_of(const struct node *spare);
+
+#endif

@@ -1,0 +1,81 @@
+#include "watch.h"
+
+#include "folding.h"
+
+enum {
+    /* The outermost folded frames, and the innermost in the last place. */
+    PLACES = 64,
+    /* With a sample each millisecond, a call of 5 ms is seen for this long, with some to spare. */
+    LONG_CALL = 3 * TICKS_PER_MS / 2,
+    STEPS_A_SAMPLE = 2048,
+    MOST_STEPS = 1 << 24,
+};
+
+struct sighting {
+    struct node *frame;
+    uint64_t calls, since;
+};
+
+struct watch {
+    struct sighting sightings[PLACES];
+    struct sighting *long_call;
+    uint32_t samples_to_skip;
+};
+
+static bool is_same_call(const struct sighting *sighting, const struct node *frame) {
+    return SHARED(sighting->frame) == frame && SHARED(sighting->calls) == SHARED(frame->calls);
+}
+
+void watch_thread(struct thread *thread, struct node *cursor, const struct node *timed,
+                  uint64_t now) {
+    struct watch *watch = thread->watch;
+    if (!watch && !(watch = memory_allocate(sizeof *watch)))
+        return;
+    SHARED(thread->watch) = watch;
+    if (watch->samples_to_skip && watch->samples_to_skip--)
+        return;
+    /* The thread runs on meanwhile, so the chain may lead anywhere. */
+    struct node *outermost[PLACES];
+    size_t count = 0;
+    for (struct node *frame = cursor; frame != timed; frame = SHARED(frame->parent)) {
+        if (!frame || count == MOST_STEPS)
+            return;
+        outermost[count++ % PLACES] = frame;
+    }
+    watch->samples_to_skip = (uint32_t)(count / STEPS_A_SAMPLE);
+    uint64_t threshold = most(LONG_CALL, folding_grain(thread, now));
+    struct sighting *long_call = NULL;
+    for (size_t depth = 0; depth < least(count, PLACES); depth++) {
+        struct node *frame = depth == PLACES - 1 ? cursor : outermost[(count - 1 - depth) % PLACES];
+        struct sighting *sighting = &watch->sightings[depth];
+        if (!is_same_call(sighting, frame)) {
+            SHARED(sighting->since) = now;
+            SHARED(sighting->calls) = frame->calls;
+            SHARED(sighting->frame) = frame;
+        } else if (ticks_between(sighting->since, now) >= threshold) {
+            long_call = sighting;
+        }
+    }
+    if (long_call) {
+        SHARED(watch->long_call) = long_call;
+        thread_alert(thread);
+    }
+}
+
+uint64_t watch_first_seen(const struct thread *thread, const struct node *frame, size_t depth) {
+    const struct watch *watch = SHARED(thread->watch);
+    const struct sighting *sighting = watch ? &watch->sightings[least(depth, PLACES - 1)] : NULL;
+    return sighting && is_same_call(sighting, frame) ? SHARED(sighting->since) : UINT64_MAX;
+}
+
+struct node *watch_take_long_call(struct thread *thread) {
+    struct watch *watch = SHARED(thread->watch);
+    if (!watch || !SHARED(watch->long_call))
+        return NULL;
+    struct sighting *sighting = __atomic_exchange_n(&watch->long_call, NULL, __ATOMIC_ACQUIRE);
+    for (struct node *frame = thread->live.cursor; frame != thread->live.timed && frame->parent;
+         frame = frame->parent)
+        if (is_same_call(sighting, frame))
+            return frame;
+    return NULL;
+}
