@@ -12,8 +12,10 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
   '-Wno-missing-field-initializers')
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
+sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
+
 runtime_lib = static_library('runtime',
-  arch / 'stacks.S',
+  arch / 'sites.c', arch / 'stacks.S',
   'base/clock.c', 'base/keeper.c', 'base/map.c', 'base/memory.c', 'base/message.c',
   'base/settings.c', 'base/slot.c', 'base/workbench.c',
   'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/run_folder.c',

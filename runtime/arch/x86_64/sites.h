@@ -1,0 +1,41 @@
+/* The machine code of hook sites. Nothing here touches the process, so tools can use it on files.
+ */
+#ifndef PROFRT_SITES_H
+#define PROFRT_SITES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define XRAY_SECTION "xray_instr_map"
+#define ENTRY_HOOK "__fentry__"
+#define RETURN_HOOK "__return__"
+
+enum {
+    SLED_SIZE = 11,
+    /* While a sled is idle only these run, so they are written last. */
+    SLED_HEAD_SIZE = 2,
+};
+
+/* A row of XRAY_SECTION. Both offsets count from their own field. */
+struct __attribute__((packed)) xray_entry {
+    int64_t sled_offset, function_offset;
+    uint8_t kind, always, version;
+    uint8_t padding[13];
+};
+
+struct hook_addresses {
+    uint64_t entry, exit;
+};
+
+/* Where the sled of the row at this address is; 0 for a row that is no entry, exit or tail call. */
+uint64_t sled_address(const struct xray_entry *entry, uint64_t entry_address);
+
+/*
+ * Turns the bytes of an idle sled into a call of its hook, as GCC's -mfentry and
+ * -minstrument-return make them. False, with no change, if it is not idle or the hook is too far.
+ */
+bool sled_activate(const struct xray_entry *entry, uint64_t address, struct hook_addresses hooks,
+                   uint8_t code[SLED_SIZE]);
+
+#endif
