@@ -1,0 +1,7 @@
+dump_analysis_deps = [dump_read_dep, filter_dep]
+dump_analysis_lib = static_library('dump_analysis',
+  'by_function.c', 'call_tree.c', 'last_stack.c', 'overview.c', 'profile.c', 'selection.c',
+  'thread_paths.c', 'timeline.c',
+  dependencies: dump_analysis_deps)
+dump_analysis_dep = declare_dependency(link_with: dump_analysis_lib, include_directories: '.',
+  dependencies: dump_analysis_deps)

@@ -1,0 +1,184 @@
+#include "profile.h"
+
+#include "collect.h"
+#include "timeline.h"
+
+/* Turns shares of a time into whole nanoseconds without losing or making any. */
+struct rounder {
+    double exact;
+    uint64_t given;
+};
+
+static uint64_t rounder_take(struct rounder *rounder, double ns) {
+    uint64_t before = rounder->given;
+    rounder->exact += MAX(ns, 0);
+    rounder->given = sum_round(rounder->exact);
+    return rounder->given - before;
+}
+
+/* What the selected threads of one process have in merged paths. */
+struct merged {
+    bool is_selected;
+    uint64_t ns;
+};
+
+static void add_paths(struct profile *profile, struct thread_profile *totals,
+                      const struct thread_paths *paths, struct merged *merged) {
+    struct place {
+        struct scope scope;
+        uint32_t node; /* of the nearest kept call */
+    };
+    g_autofree struct place *places = g_new0(struct place, paths->count);
+    struct rounder rounder = {0};
+    for (uint32_t i = 1; i < paths->count; i++) {
+        const struct path_row *row = &paths->rows[i];
+        struct binding binding = selection_binding(profile->selection, row->function);
+        struct place *place = &places[i];
+        *place = places[row->caller];
+        bool is_kept = selection_admit(profile->selection, binding, &place->scope);
+        if (is_kept)
+            place->node = call_tree_child(&profile->tree, place->node, binding.function);
+        if (place->node == TREE_ROOT)
+            continue;
+        struct cost *cost = &profile->tree.nodes[place->node].cost;
+        uint64_t ns = rounder_take(&rounder, row->self_ticks * totals->thread->process->tick_ns);
+        sum_add(&cost->self_ns, ns);
+        if (!is_kept)
+            continue;
+        cost->total_is_estimate |= row->is_estimate;
+        if (!binding.is_part)
+            sum_add(&cost->calls, row->calls);
+        if (binding.function == INDEX_MERGED) {
+            merged->is_selected = true;
+            sum_add(&merged->ns, ns);
+        } else if (!binding.is_part) {
+            sum_add(&totals->calls, row->calls);
+        }
+    }
+    totals->recorded_ns = rounder.given;
+}
+
+static void add_tallies(struct profile *profile, const struct process *process, uint64_t ns) {
+    struct rounder rounder = {0};
+    double samples = 0;
+    for (int is_dividing = 0; is_dividing <= 1; is_dividing++) {
+        for (guint i = 0; i < process->tallies->len; i++) {
+            const struct row_block *block = &g_array_index(process->tallies, struct row_block, i);
+            struct reader reader = reader_of(bytes_in(block->rows));
+            struct tally tally;
+            for (uint64_t id = block->first_id; tally_next(&reader, &tally); id++) {
+                if (!is_dividing) {
+                    samples += (double)tally.samples;
+                    continue;
+                }
+                /* A tally has no callers to judge, so only its own verdict counts. */
+                struct binding binding = selection_binding(profile->selection, id);
+                if (!selection_admit(profile->selection, binding,
+                                     &(struct scope){.in_focus = true}))
+                    continue;
+                struct cost *cost = &profile->tallies[binding.function];
+                uint64_t calls = binding.is_part ? 0 : tally.calls;
+                sum_add(&cost->calls, calls);
+                sum_add(&profile->calls, calls);
+                if (tally.samples)
+                    sum_add(&cost->self_ns,
+                            rounder_take(&rounder, (double)ns * (double)tally.samples / samples));
+            }
+        }
+    }
+}
+
+struct replayed {
+    struct call_tree *tree;
+    uint32_t node;
+    uint64_t last_ns, calls, recorded_ns;
+};
+
+static inline void pass_time(struct replayed *replayed, uint64_t ns) {
+    uint64_t passed = replayed->node == TREE_ROOT ? 0 : ns - replayed->last_ns;
+    sum_add(&replayed->tree->nodes[replayed->node].cost.self_ns, passed);
+    replayed->recorded_ns += passed;
+    replayed->last_ns = ns;
+}
+
+static void replay_entry(void *context, uint64_t ns, enum event_kind kind, uint32_t function) {
+    struct replayed *replayed = context;
+    pass_time(replayed, ns);
+    replayed->node = call_tree_child(replayed->tree, replayed->node, function);
+    struct cost *cost = &replayed->tree->nodes[replayed->node].cost;
+    sum_add(&cost->calls, kind != EVENT_REENTER);
+    replayed->calls += kind != EVENT_REENTER;
+    if (kind == EVENT_ENTER_LATE)
+        cost->total_is_estimate = true;
+}
+
+static void replay_exit(void *context, uint64_t ns, bool is_cut_short G_GNUC_UNUSED) {
+    struct replayed *replayed = context;
+    pass_time(replayed, ns);
+    replayed->node = replayed->tree->nodes[replayed->node].parent;
+}
+
+static void add_timeline(struct profile *profile, struct thread_profile *totals) {
+    static const struct timeline_sink sink = {.enter = replay_entry, .leave = replay_exit};
+    struct replayed replayed = {.tree = &profile->tree};
+    timeline_play(profile->selection, totals->thread, &sink, &replayed);
+    totals->calls = replayed.calls;
+    totals->recorded_ns = replayed.recorded_ns;
+}
+
+/* Of a profile that is there in part and a timeline, the one with more calls is the better. */
+static bool needs_rebuilding(const struct thread *thread, const struct thread_paths *paths) {
+    bool may_be_partial = !thread->path_count || !thread->has_record || paths->has_lost_callers;
+    return may_be_partial && thread->calls < (thread->events + 1) / 2;
+}
+
+static void add_thread(struct profile *profile, const struct thread *thread,
+                       struct merged *merged) {
+    struct thread_profile totals = {.thread = thread};
+    struct thread_paths paths = thread_paths_load(thread);
+    if (!process_has_ended(thread->process) && thread->has_record &&
+        !(thread->record.flags & THREAD_ENDED))
+        totals.last_stack = last_stack_of(thread, &paths, profile->selection);
+    if (selection_has_window(profile->selection)) {
+        add_timeline(profile, &totals);
+    } else if (needs_rebuilding(thread, &paths)) {
+        profile->rebuilt_threads++;
+        add_timeline(profile, &totals);
+    } else {
+        add_paths(profile, &totals, &paths, merged);
+    }
+    g_free(paths.rows);
+    sum_add(&profile->calls, totals.calls);
+    sum_add(&profile->recorded_ns, totals.recorded_ns);
+    g_array_append_val(profile->threads, totals);
+}
+
+struct profile *profile_build(struct selection *selection) {
+    struct run *run = selection->run;
+    struct profile *profile = g_new(struct profile, 1);
+    *profile = (struct profile){.selection = selection,
+                                .threads = g_array_new(false, false, sizeof(struct thread_profile)),
+                                .tallies = g_new0(struct cost, run->catalog->functions->len)};
+    call_tree_start(&profile->tree, run);
+    for (guint i = 0; i < run->processes->len; i++) {
+        const struct process *process = run->processes->pdata[i];
+        struct merged merged = {0};
+        selection_bind(selection, process);
+        for (guint j = 0; j < process->threads->len && !run->refusal; j++)
+            if (selection_has_thread(selection, process->threads->pdata[j]))
+                add_thread(profile, process->threads->pdata[j], &merged);
+        if (merged.is_selected || selection_is_everything(selection))
+            add_tallies(profile, process, merged.ns);
+    }
+    call_tree_finish(&profile->tree);
+    return profile;
+}
+
+void profile_free(struct profile *profile) {
+    for (guint i = 0; i < profile->threads->len; i++)
+        g_free(g_array_index(profile->threads, struct thread_profile, i).last_stack);
+    g_array_unref(profile->threads);
+    call_tree_clear(&profile->tree);
+    g_free(profile->tallies);
+    g_free(profile);
+}

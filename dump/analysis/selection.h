@@ -1,0 +1,92 @@
+/* The part of a run that the user asks about: which functions, threads and time. */
+#ifndef PROFRT_SELECTION_H
+#define PROFRT_SELECTION_H
+
+#include "filter.h"
+#include "run.h"
+
+/* What a process means by a function id. */
+struct binding {
+    uint32_t function; /* an index in the catalog */
+    uint8_t verdict;
+    bool is_part;
+};
+
+struct selection {
+    struct filter *filter;
+    uint64_t from_ns, to_ns; /* since the start of the run */
+
+    /* The rest is private. */
+    GPtrArray *filter_memory;
+    GArray *thread_ranges;
+    GPtrArray *thread_globs;
+    struct run *run;
+    struct filter_policy policy;
+    uint8_t *verdicts; /* by symbol index */
+    const struct process *bound;
+    struct binding *bindings; /* by the bound process's ids */
+    uint32_t binding_count;
+};
+
+/* Where a call stands with the filter. All zero is the bottom of a stack. */
+struct scope {
+    uint32_t depth;    /* kept calls, this one included */
+    uint32_t function; /* of the innermost of them */
+    bool in_focus, is_dropped;
+};
+
+/* Selects everything. */
+struct selection *selection_new(void);
+void selection_free(struct selection *selection);
+
+/* Adds comma-separated thread numbers, ranges and name globs. False for a bad or empty list. */
+bool selection_add_threads(struct selection *selection, const char *list);
+
+/* Judges the run's symbols. The filter must not change afterwards. */
+void selection_apply(struct selection *selection, struct run *run);
+
+/* Makes selection_binding() speak for this process. */
+void selection_bind(struct selection *selection, const struct process *process);
+
+bool selection_has_thread(const struct selection *selection, const struct thread *thread);
+
+/* The selected threads of all processes, in order. */
+GPtrArray *selection_threads(const struct selection *selection);
+
+static inline bool selection_has_window(const struct selection *selection) {
+    return selection->from_ns || selection->to_ns != UINT64_MAX;
+}
+
+static inline bool selection_has_filter(const struct selection *selection) {
+    return selection->policy.kinds || selection->policy.max_depth;
+}
+
+static inline bool selection_limits_threads(const struct selection *selection) {
+    return selection->thread_ranges->len || selection->thread_globs->len;
+}
+
+static inline bool selection_is_everything(const struct selection *selection) {
+    return !selection_has_window(selection) && !selection_has_filter(selection) &&
+           !selection_limits_threads(selection);
+}
+
+static inline struct binding selection_binding(const struct selection *selection, uint64_t id) {
+    return selection->bindings[id < selection->binding_count ? id : FUNCTION_NONE];
+}
+
+/* Turns the caller's scope into the callee's. True when the call is kept. */
+static inline bool selection_admit(const struct selection *selection, struct binding binding,
+                                   struct scope *scope) {
+    if (scope->is_dropped || (binding.is_part && scope->function == binding.function))
+        return false;
+    enum filter_action action =
+        filter_decide(selection->policy, binding.verdict, scope->depth, &scope->in_focus);
+    scope->is_dropped = action == FILTER_DROP;
+    if (action != FILTER_KEEP)
+        return false;
+    scope->depth++;
+    scope->function = binding.function;
+    return true;
+}
+
+#endif

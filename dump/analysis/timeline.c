@@ -1,0 +1,217 @@
+#include "timeline.h"
+
+#include "chunk_file.h"
+
+#include <inttypes.h>
+
+struct frame {
+    uint32_t id;
+    struct scope scope;
+    bool is_kept;
+};
+
+enum phase {
+    BEFORE_WINDOW,
+    IN_WINDOW,
+    AFTER_WINDOW,
+};
+
+struct player {
+    const struct selection *selection;
+    const struct thread *thread;
+    struct timeline_sink sink;
+    void *context;
+    struct frame *frames; /* frame 0 is the bottom of the stack, and no call */
+    uint32_t depth, capacity;
+    uint64_t now, phase_end;
+    enum phase phase;
+    bool is_paused;
+};
+
+static void note(struct player *player, enum event_kind kind, uint32_t id, double value) {
+    if (player->phase == IN_WINDOW && player->sink.note)
+        player->sink.note(player->context, player->now, kind,
+                          selection_binding(player->selection, id).function, value);
+}
+
+static bool grow(struct player *player) {
+    struct run *run = player->selection->run;
+    if (player->depth >= run->limits.depth) {
+        run_refuse(run, "%s: a timeline is over %" PRIu32 " calls deep, which is the limit",
+                   player->thread->process->files[FILE_TRACE], run->limits.depth);
+        return false;
+    }
+    player->capacity = MIN(2 * player->capacity + 64, run->limits.depth);
+    player->frames = g_renew(struct frame, player->frames, player->capacity + 1);
+    return true;
+}
+
+static inline void push(struct player *player, uint32_t id, enum event_kind kind) {
+    if (G_UNLIKELY(player->depth == player->capacity) && !grow(player))
+        return;
+    struct binding binding = selection_binding(player->selection, id);
+    struct frame *frame = &player->frames[++player->depth];
+    struct scope scope = {frame[-1].scope.depth, frame[-1].scope.function, frame[-1].scope.in_focus,
+                          frame[-1].scope.is_dropped};
+    bool is_kept = selection_admit(player->selection, binding, &scope);
+    *frame = (struct frame){id, scope, is_kept};
+    if (is_kept && player->phase == IN_WINDOW)
+        player->sink.enter(player->context, player->now, binding.is_part ? EVENT_REENTER : kind,
+                           binding.function);
+}
+
+static inline void pop(struct player *player, bool is_cut_short) {
+    if (player->depth && player->frames[player->depth--].is_kept && player->phase == IN_WINDOW)
+        player->sink.leave(player->context, player->now, is_cut_short);
+}
+
+static void cut_to(struct player *player, uint32_t depth) {
+    while (player->depth > depth)
+        pop(player, true);
+}
+
+static void cross_window_edges(struct player *player, uint64_t ns) {
+    if (player->phase == BEFORE_WINDOW) {
+        player->now = player->selection->from_ns;
+        player->phase = IN_WINDOW;
+        player->phase_end = player->selection->to_ns;
+        if (player->is_paused)
+            note(player, EVENT_PAUSE, FUNCTION_NONE, 0);
+        for (uint32_t i = 1; i <= player->depth; i++)
+            if (player->frames[i].is_kept)
+                player->sink.enter(player->context, player->now, EVENT_REENTER,
+                                   player->frames[i].scope.function);
+    }
+    if (player->phase == IN_WINDOW && ns >= player->phase_end) {
+        player->now = player->phase_end;
+        cut_to(player, 0);
+        player->phase = AFTER_WINDOW;
+    }
+}
+
+/* False once the window is over. */
+static inline bool advance(struct player *player, uint64_t ticks) {
+    uint64_t ns = process_time(player->thread->process, ticks);
+    if (G_UNLIKELY(ns >= player->phase_end))
+        cross_window_edges(player, ns);
+    if (player->phase == AFTER_WINDOW)
+        return false;
+    player->now = MAX(player->now, ns);
+    return true;
+}
+
+static void play_rare_event(struct player *player, const struct event *event) {
+    if (event->kind == EVENT_PAUSE || event->kind == EVENT_CUT)
+        cut_to(player, 0);
+    if (event->kind == EVENT_PAUSE || event->kind == EVENT_RESUME)
+        player->is_paused = event->kind == EVENT_PAUSE;
+    note(player, event->kind, event->function, event->kind == EVENT_COUNTER ? event->value : 0);
+}
+
+/* Makes the stack what the record says it is. False on damage. */
+static bool adopt_stack(struct player *player, struct bytes stack) {
+    struct reader reader = reader_of(stack);
+    uint32_t depth = 0;
+    while (reader_has_more(&reader) && !player->selection->run->refusal) {
+        uint32_t id = (uint32_t)reader_varint(&reader);
+        if (depth++ < player->depth && player->frames[depth].id == id)
+            continue;
+        cut_to(player, depth - 1);
+        push(player, id, EVENT_REENTER);
+    }
+    cut_to(player, depth);
+    return !reader.failed;
+}
+
+/* False on damage. */
+static bool play_record(struct player *player, const struct events_record *record) {
+    if (!advance(player, record->base_ticks))
+        return true;
+    if (!record->continues && !adopt_stack(player, record->stack))
+        return false;
+    struct event_reader reader = event_reader_of(record);
+    for (struct event event; event_next(&reader, &event) && advance(player, event.ticks);) {
+        if (event.kind == EVENT_EXIT)
+            pop(player, false);
+        else if (event_is_entry_or_exit(event.kind))
+            push(player, event.function, event.kind);
+        else
+            play_rare_event(player, &event);
+    }
+    return !reader.extras.failed;
+}
+
+static const struct stretch *stretch_at(const struct thread *thread, guint index) {
+    return &g_array_index(thread->stretches, struct stretch, index);
+}
+
+/* The last stretch with a stack of its own that does not begin after the window does. */
+static guint first_stretch_needed(const struct player *player, struct stretch_reader *reader) {
+    const struct thread *thread = player->thread;
+    guint first = 0;
+    while (first + 1 < thread->stretches->len &&
+           process_time(thread->process, stretch_at(thread, first + 1)->base_ticks) <
+               player->selection->from_ns)
+        first++;
+    struct events_record record;
+    while (first && (!stretch_reader_fetch(reader, thread, stretch_at(thread, first), &record) ||
+                     record.continues))
+        first--;
+    return first;
+}
+
+static void break_off(struct player *player) {
+    play_rare_event(player, &(struct event){.kind = EVENT_CUT});
+}
+
+static void play_stretches(struct player *player, struct stretch_reader *reader) {
+    const struct thread *thread = player->thread;
+    struct process *process = thread->process;
+    guint first = first_stretch_needed(player, reader);
+    for (guint i = first; i < thread->stretches->len; i++) {
+        const struct stretch *stretch = stretch_at(thread, i);
+        if (player->phase == AFTER_WINDOW || process->run->refusal)
+            return;
+        if (i > first && stretch->sequence != stretch[-1].sequence + 1)
+            break_off(player);
+        struct events_record record;
+        if (stretch_reader_fetch(reader, thread, stretch, &record) && play_record(player, &record))
+            continue;
+        break_off(player);
+        /* A running process overwrites all but its .trace file. */
+        if (process->state != PROCESS_RUNNING || stretch->file == FILE_TRACE)
+            process_complain(process, stretch->file,
+                             "timeline damaged at byte %" PRIu64 "; skipping that chunk",
+                             stretch->offset);
+    }
+}
+
+/* How long the calls that are open after the last event are known to have gone on. */
+static uint64_t closing_ticks(const struct thread *thread) {
+    const struct thread_record *record = &thread->record;
+    uint64_t last = stretch_at(thread, thread->stretches->len - 1)->end_ticks;
+    if (record->flags & THREAD_ENDED || thread->process->status.flags & STATUS_TIMELINE_STOPPED)
+        return last;
+    return record->end_ticks;
+}
+
+uint64_t timeline_play(struct selection *selection, const struct thread *thread,
+                       const struct timeline_sink *sink, void *context) {
+    if (!thread->stretches->len)
+        return 0;
+    selection_bind(selection, thread->process);
+    struct player player = {.selection = selection,
+                            .thread = thread,
+                            .sink = *sink,
+                            .context = context,
+                            .frames = g_new0(struct frame, 1),
+                            .phase_end = selection->from_ns};
+    struct stretch_reader reader;
+    stretch_reader_open(&reader, thread->process);
+    play_stretches(&player, &reader);
+    stretch_reader_close(&reader);
+    advance(&player, player.is_paused ? thread->record.end_ticks : closing_ticks(thread));
+    cut_to(&player, 0);
+    g_free(player.frames);
+    return player.now;
+}

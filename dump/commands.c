@@ -1,0 +1,38 @@
+#include "commands.h"
+
+const struct command commands[] = {
+    {.name = "report",
+     .summary = "where the time went, by function",
+     .examples = "  profrt-dump\n"
+                 "  profrt-dump report --sort calls --top 50 --exclude 'std::*'\n"
+                 "  profrt-dump report --from 10s --to 12s -o window.csv\n",
+     .write = report_write,
+     .sort = SORT_SELF,
+     .can_sort = true,
+     .has_top = true,
+     .shortens_names = true},
+    {.name = "tree",
+     .summary = "where the time went, by call path",
+     .examples = "  profrt-dump tree --focus 'physics::solve' --max-depth 3\n",
+     .write = tree_write,
+     .sort = SORT_TOTAL,
+     .can_sort = true,
+     .has_top = true,
+     .shortens_names = true},
+    {.name = "replay",
+     .summary = "the timeline, call by call",
+     .examples = "  profrt-dump replay --threads 1 --from 2s --to 2.01s | less\n",
+     .write = replay_write},
+    {.name = "info",
+     .summary = "processes, threads, sizes, losses, and where a hung or killed run stands",
+     .examples = "  profrt-dump info --format json\n",
+     .write = info_write,
+     .has_top = true,
+     .shortens_names = true,
+     .verifies_all = true},
+    {.name = "export",
+     .summary = "a file for another viewer",
+     .examples = "  profrt-dump export -o run.pftrace\n"
+                 "  profrt-dump export --format folded | flamegraph.pl > flames.svg\n"},
+    {0},
+};

@@ -1,0 +1,20 @@
+/* The commands, as a table. */
+#ifndef PROFRT_COMMANDS_H
+#define PROFRT_COMMANDS_H
+
+#include "request.h"
+
+struct command {
+    const char *name, *summary;
+    const char *examples; /* lines for --help */
+    writer *write;        /* NULL where --format picks an exporter */
+    enum sort_key sort;
+    bool can_sort, has_top;
+    bool shortens_names; /* also where the output is no terminal, unless --all is given */
+    bool verifies_all;
+};
+
+/* The first is the default, and the last has no name. */
+extern const struct command commands[];
+
+#endif

@@ -1,0 +1,3 @@
+#include "request.h"
+
+const struct exporter *const exporters[] = {&folded_exporter, &perfetto_exporter, NULL};

@@ -1,0 +1,50 @@
+/* What a command is asked for, and the commands that write it. */
+#ifndef PROFRT_REQUEST_H
+#define PROFRT_REQUEST_H
+
+#include "profile.h"
+
+#include <stdio.h>
+
+enum table_format {
+    TABLE_TEXT,
+    TABLE_JSON,
+    TABLE_CSV,
+};
+
+enum weight {
+    WEIGHT_TIME,
+    WEIGHT_CALLS,
+};
+
+struct request {
+    struct run *run;
+    struct selection *selection;
+    FILE *out;
+    FILE *messages; /* for notes and warnings that have no place in the output */
+    enum table_format format;
+    enum sort_key sort;
+    enum weight weight;
+    uint64_t top;   /* rows; 0 for the command's own choice */
+    bool wants_all; /* no row is left out, and no recursion folded */
+    unsigned width; /* columns that names are shortened to fit; 0 for whole names */
+};
+
+/* A writer leaves its output unfinished when the run gets a refusal. */
+typedef void writer(const struct request *request);
+
+writer report_write, tree_write, replay_write, info_write;
+
+struct exporter {
+    const char *name, *summary;
+    const char *extensions[4];
+    bool is_binary, has_weight;
+    writer *write;
+};
+
+extern const struct exporter folded_exporter, perfetto_exporter;
+
+/* Ends with NULL. */
+extern const struct exporter *const exporters[];
+
+#endif

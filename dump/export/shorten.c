@@ -1,0 +1,65 @@
+#include "shorten.h"
+
+#include "words.h"
+
+#define ELLIPSIS "..."
+
+enum {
+    ELLIPSIS_SIZE = sizeof ELLIPSIS - 1,
+    LEAST_WIDTH = 8,
+};
+
+/* Returns the new place of `end`. What is shorter than an ellipsis stays. */
+static char *elide(char *start, char *end) {
+    if (end - start <= ELLIPSIS_SIZE)
+        return end;
+    memset(start, '.', ELLIPSIS_SIZE);
+    return memmove(start + ELLIPSIS_SIZE, end, strlen(end) + 1);
+}
+
+static unsigned columns_at(const char *text) {
+    return 1 + g_unichar_iswide(g_utf8_get_char(text));
+}
+
+void cut_middle(char *text, unsigned width) {
+    width = MAX(width, LEAST_WIDTH);
+    if (columns_of(text) <= width)
+        return;
+    unsigned room = width - ELLIPSIS_SIZE;
+    char *start = text;
+    /* The end of a name says the most. */
+    for (; room - columns_at(start) >= 2 * (width - ELLIPSIS_SIZE) / 3;
+         start = g_utf8_next_char(start))
+        room -= columns_at(start);
+    char *end = text + strlen(text);
+    for (char *before = g_utf8_prev_char(end); columns_at(before) <= room;
+         before = g_utf8_prev_char(end)) {
+        room -= columns_at(before);
+        end = before;
+    }
+    elide(start, end);
+}
+
+/* Elides what stands between brackets that are nested `level` deep. */
+static void elide_brackets(char *name, char open, char close, int level) {
+    int depth = 0;
+    char *start = NULL;
+    for (char *next = name; *next; next++) {
+        if (g_str_has_prefix(next, "operator"))
+            next += strlen("operator") + strspn(next + strlen("operator"), "<>=-") - 1;
+        else if (*next == open && ++depth == level)
+            start = next + 1;
+        else if (*next == close && depth && depth-- == level)
+            next = elide(start, next);
+    }
+}
+
+void shorten_name(char *name, unsigned width) {
+    static const struct {
+        char open, close;
+        int level;
+    } steps[] = {{'<', '>', 2}, {'<', '>', 1}, {'(', ')', 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && columns_of(name) > width; i++)
+        elide_brackets(name, steps[i].open, steps[i].close, steps[i].level);
+    cut_middle(name, width);
+}

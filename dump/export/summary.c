@@ -1,0 +1,130 @@
+#include "summary.h"
+
+#include "notes.h"
+#include "shorten.h"
+#include "stacks.h"
+#include "words.h"
+
+enum {
+    PROGRAM_WIDTH = 32
+};
+
+static char *program_of(const struct run *run) {
+    const char *program = ((struct process *)run->processes->pdata[0])->program;
+    return g_path_get_basename(*program ? program : "[unknown]");
+}
+
+static void print_window(FILE *out, const struct selection *selection) {
+    if (selection_has_window(selection))
+        fprintf(out, "From %s to %s of the run\n", words_for_time(selection->from_ns, false).text,
+                selection->to_ns < selection->run->wall_ns
+                    ? words_for_time(selection->to_ns, false).text
+                    : "the end");
+}
+
+void summary_print_heading(FILE *out, const struct profile *profile, unsigned width) {
+    const struct run *run = profile->tree.run;
+    g_autofree char *program = program_of(run);
+    g_autofree char *name = printable(program, "");
+    if (width)
+        cut_middle(name, PROGRAM_WIDTH);
+    g_autoptr(GString) line = g_string_new(name);
+    g_string_append_printf(line, ": %s wall time, %s recorded",
+                           words_for_time(run->wall_ns, false).text,
+                           words_for_time(profile->recorded_ns, false).text);
+    if (profile->threads->len > 1 || run->processes->len > 1) {
+        g_string_append_printf(line, " (summed over %s",
+                               words_for_things(profile->threads->len, "thread", "threads").text);
+        if (run->processes->len > 1)
+            g_string_append_printf(line, " in %s processes",
+                                   words_for_count(run->processes->len).text);
+        g_string_append_c(line, ')');
+    }
+    g_string_append_printf(line, ", %s", words_for_things(profile->calls, "call", "calls").text);
+    print_wrapped(out, line->str, width);
+    g_autofree char *path = printable(run->path, "");
+    if (width)
+        cut_middle(path, width - (unsigned)strlen("Trace "));
+    fprintf(out, "Trace %s\n", path);
+    print_window(out, profile->selection);
+}
+
+void summary_print_notes(FILE *out, const struct profile *profile, unsigned width,
+                         unsigned stack_lines) {
+    const struct run *run = profile->tree.run;
+    g_autoptr(GPtrArray) notes = notes_on_profile(profile);
+    if (run->problem_count)
+        g_ptr_array_add(notes, g_strdup("The trace is cut or damaged; this is what is intact."));
+    char *ending = notes_on_ending(run);
+    if (ending)
+        g_ptr_array_add(notes, ending);
+    if (notes->len)
+        fputc('\n', out);
+    for (guint i = 0; i < notes->len; i++)
+        print_wrapped(out, notes->pdata[i], width);
+    stacks_print(out, profile, width, stack_lines);
+}
+
+void summary_print_legend(FILE *out, uint64_t hidden, const char *one, const char *several,
+                          bool has_estimates) {
+    if (hidden)
+        fprintf(out, "%s not shown (--all).%s", words_for_things(hidden, one, several).text,
+                has_estimates ? "  " : "\n");
+    if (has_estimates)
+        fputs("~ marks an estimated time.\n", out);
+}
+
+static void add_sentences(json_object *summary, const char *key, const GPtrArray *sentences) {
+    json_object *array = json_add_array(summary, key);
+    for (guint i = 0; i < sentences->len; i++) {
+        g_autofree char *valid = text_from_string(sentences->pdata[i]);
+        json_object_array_add(array, json_object_new_string(valid));
+    }
+}
+
+json_object *summary_of_run(const struct request *request, GPtrArray *notes) {
+    const struct run *run = request->run;
+    json_object *summary = json_object_new_object();
+    g_autofree char *program = program_of(run);
+    json_add_text(summary, "trace", run->path);
+    json_add_text(summary, "program", program);
+    json_add_flag(summary, "complete", run_is_complete(run));
+    json_add_number(summary, "start_unix_ns", run->start_unix_ns);
+    json_add_number(summary, "wall_ns", run->wall_ns);
+    add_sentences(summary, "notes", notes);
+    add_sentences(summary, "problems", run->problems);
+    if (!run->refusal)
+        notes_say(g_ptr_array_ref(notes), request->messages);
+    g_ptr_array_unref(notes);
+    return summary;
+}
+
+static void add_thread(json_object *object, const struct thread_profile *totals) {
+    const struct thread *thread = totals->thread;
+    const struct process *process = thread->process;
+    g_autofree char *stem = g_path_get_basename(process->stem);
+    json_add_text(object, "process", stem);
+    json_add_number(object, "pid", process->record.pid);
+    json_add_number(object, "thread", thread->record.id);
+    json_add_number(object, "tid", thread->record.tid);
+    json_add_text(object, "name", thread->name);
+    json_add_number(object, "start_ns", process_time(process, thread->record.start_ticks));
+    json_add_number(object, "end_ns", process_time(process, thread->record.end_ticks));
+    json_add_number(object, "recorded_ns", totals->recorded_ns);
+    json_add_number(object, "calls", totals->calls);
+    json_add_number(object, "events", thread->events);
+    json_add_number(object, "paths", thread->path_count);
+    if (totals->last_stack)
+        stacks_add_json(object, totals->last_stack, process->run->catalog);
+}
+
+json_object *summary_of_profile(const struct request *request, const struct profile *profile) {
+    json_object *summary = summary_of_run(request, notes_on_profile(profile));
+    json_add_number(summary, "recorded_ns", profile->recorded_ns);
+    json_add_number(summary, "calls", profile->calls);
+    json_object *threads = json_add_array(summary, "threads");
+    for (guint i = 0; i < profile->threads->len && request->format == TABLE_JSON; i++)
+        add_thread(json_append_object(threads),
+                   &g_array_index(profile->threads, struct thread_profile, i));
+    return summary;
+}

@@ -1,0 +1,23 @@
+/* What goes around the rows of a profile: the heading, the notes and the threads. */
+#ifndef PROFRT_SUMMARY_H
+#define PROFRT_SUMMARY_H
+
+#include "table.h"
+
+void summary_print_heading(FILE *out, const struct profile *profile, unsigned width);
+
+/* The notes, then how the run ended and its last stacks, in `stack_lines` if that is not 0. */
+void summary_print_notes(FILE *out, const struct profile *profile, unsigned width,
+                         unsigned stack_lines);
+
+/* The last line of a table, if it left rows out or has estimates. */
+void summary_print_legend(FILE *out, uint64_t hidden, const char *one, const char *several,
+                          bool has_estimates);
+
+/* The members that every JSON result has. Takes the notes, and says them too. */
+json_object *summary_of_run(const struct request *request, GPtrArray *notes);
+
+/* The same, with the profile's sums and threads. */
+json_object *summary_of_profile(const struct request *request, const struct profile *profile);
+
+#endif

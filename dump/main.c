@@ -1,0 +1,49 @@
+/* profrt-dump. See docs/dump.md. */
+#include "notes.h"
+#include "options.h"
+#include "output.h"
+
+#include <locale.h>
+
+enum {
+    DEFAULT_WIDTH = 100,
+    LEAST_WIDTH = 40,
+};
+
+static unsigned width_for(const struct options *options) {
+    if (options->request.wants_all)
+        return 0;
+    unsigned terminal = output_terminal_width();
+    if (terminal)
+        return MAX(terminal, LEAST_WIDTH);
+    return options->command->shortens_names ? DEFAULT_WIDTH : 0;
+}
+
+int main(int count, char **words) {
+    /* For GLib's own messages. Numbers keep the C locale's form. */
+    setlocale(LC_CTYPE, "");
+    struct options options;
+    options_parse(&options, count, words);
+    struct request *request = &options.request;
+    request->messages = stderr;
+    request->out = output_open(options.output);
+    request->width = width_for(&options);
+    if (options.is_binary && output_terminal_width())
+        fail(EXIT_USAGE, "this format is binary, and no use on a terminal; add -o FILE");
+
+    struct run_limits limits = run_default_limits;
+    if (options.command->verifies_all)
+        limits.verified_timeline = UINT64_MAX;
+    request->run = run_open(options.trace, &limits);
+    if (!request->run->refusal) {
+        selection_apply(request->selection, request->run);
+        options.write(request);
+    }
+    if (request->run->refusal)
+        fail(EXIT_FAILURE, "%s", request->run->refusal);
+    output_commit(request->out);
+    notes_warn(request);
+    selection_free(request->selection);
+    run_free(request->run);
+    return EXIT_SUCCESS;
+}

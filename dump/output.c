@@ -1,0 +1,122 @@
+#include "output.h"
+
+#include "words.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio_ext.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    BUFFER_SIZE = 64 << 10,
+    PLAIN_TERMINAL_WIDTH = 80,
+};
+
+static int descriptor = STDOUT_FILENO;
+static const char *name = "standard output";
+static char *draft;  /* the file being written */
+static char *target; /* what it replaces */
+
+static void remove_draft(void) {
+    if (draft)
+        unlink(draft);
+}
+
+void fail(int status, const char *format, ...) {
+    remove_draft();
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    say(stderr, "%s", text);
+    _exit(status);
+}
+
+static _Noreturn void fail_to_write(void) {
+    if (errno == EPIPE)
+        _exit(EXIT_SUCCESS);
+    fail(EXIT_FAILURE, "cannot write %s: %s", name, g_strerror(errno));
+}
+
+static ssize_t write_all(void *cookie G_GNUC_UNUSED, const char *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, data + done, size - done);
+        if (written < 0)
+            fail_to_write();
+        done += (size_t)written;
+    }
+    return (ssize_t)size;
+}
+
+static void end_by_signal(int number) {
+    remove_draft();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void open_draft(const char *path, const struct stat *old) {
+    /* GLib ends the program with SIGTRAP or SIGABRT when memory runs out. */
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM, SIGTRAP, SIGABRT};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        if (signal(signals[i], end_by_signal) == SIG_IGN)
+            signal(signals[i], SIG_IGN);
+    target = old ? realpath(path, NULL) : strdup(path);
+    if (!target || (old && access(path, W_OK) != 0))
+        fail_to_write();
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *pattern = g_build_filename(folder, ".profrt-dump-XXXXXX", NULL);
+    descriptor = g_mkstemp_full(pattern, O_WRONLY, old ? (int)(old->st_mode & 0777) : 0666);
+    if (descriptor >= 0)
+        draft = g_steal_pointer(&pattern);
+}
+
+static bool is_standard_output(const struct stat *file) {
+    struct stat standard;
+    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev &&
+           standard.st_ino == file->st_ino;
+}
+
+static void open_path(const char *path) {
+    name = path;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        open_draft(path, NULL);
+    else if (is_standard_output(&status))
+        return;
+    else if (S_ISREG(status.st_mode))
+        open_draft(path, &status);
+    else
+        descriptor = open(path, O_WRONLY | O_NOCTTY);
+    if (descriptor < 0)
+        fail_to_write();
+}
+
+FILE *output_open(const char *path) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (path && strcmp(path, "-") != 0)
+        open_path(path);
+    FILE *out = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_all});
+    if (!out)
+        fail_to_write();
+    static char buffer[BUFFER_SIZE];
+    setvbuf(out, buffer, isatty(descriptor) ? _IOLBF : _IOFBF, sizeof buffer);
+    __fsetlocking(out, FSETLOCKING_BYCALLER);
+    return out;
+}
+
+unsigned output_terminal_width(void) {
+    struct winsize size;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col ? size.ws_col : PLAIN_TERMINAL_WIDTH;
+}
+
+void output_commit(FILE *out) {
+    fclose(out);
+    if (close(descriptor) != 0 || (draft && rename(draft, target) != 0))
+        fail_to_write();
+}

@@ -1,0 +1,20 @@
+/* Where the result goes. A failure to write ends the program, and leaves no half-written file. */
+#ifndef PROFRT_OUTPUT_H
+#define PROFRT_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* NULL or "-" is standard output. */
+FILE *output_open(const char *path);
+
+/* The terminal's columns, or 0 when the output is no terminal. */
+unsigned output_terminal_width(void);
+
+/* Puts the file in its place. */
+void output_commit(FILE *out);
+
+/* Prints one line, removes any unfinished file, and exits. */
+_Noreturn void fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,162 @@
+#include "chunk_file.h"
+
+#include <inttypes.h>
+
+enum {
+    HEADER_SIZE = sizeof(struct chunk_header),
+    MAX_STORED_SIZE = 2 * CHUNK_MAX_RAW_SIZE,
+};
+
+/* One serves all files, since a run may have thousands. */
+struct unpacker {
+    ZSTD_DCtx *decompressor;
+    uint8_t records[CHUNK_MAX_RAW_SIZE];
+};
+
+static _Thread_local struct unpacker *unpacker;
+
+static enum chunk_verdict read_header(struct source *source, uint64_t offset,
+                                      struct chunk_header *header) {
+    struct bytes bytes = source_view(source, offset, HEADER_SIZE);
+    enum chunk_verdict verdict = chunk_decode_header(bytes, header);
+    /* The decoder saw no payload, so a whole header that it calls cut is a good one. */
+    if (verdict != CHUNK_CUT || bytes.size < HEADER_SIZE)
+        return verdict;
+    if (header->stored_size > MAX_STORED_SIZE)
+        return CHUNK_DAMAGED;
+    return header->stored_size > source->size - offset - HEADER_SIZE ? CHUNK_CUT : CHUNK_GOOD;
+}
+
+static bool verify(struct source *source, uint64_t offset, const struct chunk_header *header) {
+    struct bytes payload = source_view(source, offset + HEADER_SIZE, header->stored_size);
+    return payload.size == header->stored_size && chunk_payload_is_intact(header, payload.data);
+}
+
+static bool unpack(struct source *source, uint64_t offset, const struct chunk_header *header,
+                   struct reader *records) {
+    if (!unpacker) {
+        unpacker = g_new(struct unpacker, 1);
+        unpacker->decompressor = ZSTD_createDCtx();
+    }
+    struct bytes payload = source_view(source, offset + HEADER_SIZE, header->stored_size);
+    *records = reader_of((struct bytes){unpacker->records, header->raw_size});
+    return unpacker->decompressor && payload.size == header->stored_size &&
+           chunk_decode(unpacker->decompressor, header, payload.data, unpacker->records);
+}
+
+static bool take_timeline(struct source *source, struct collector *collector,
+                          const struct chunk_header *header) {
+    uint64_t *allowance = &collector->process->run->limits.verified_timeline;
+    if (header->stored_size <= *allowance) {
+        *allowance -= header->stored_size;
+        if (!verify(source, collector->offset, header))
+            return false;
+    }
+    struct stretch stretch = {.sequence = header->sequence,
+                              .base_ticks = header->base_ticks,
+                              .end_ticks = header->end_ticks,
+                              .events = header->events};
+    collector_add_stretch(collector, header->thread, stretch);
+    return true;
+}
+
+static bool take_chunk(struct source *source, struct collector *collector,
+                       const struct chunk_header *header) {
+    struct run *run = collector->process->run;
+    uint64_t earned = HEADER_SIZE + (header->thread ? 0 : (uint64_t)header->stored_size);
+    sum_add(&run->limits.memory, earned * RUN_EXPANSION);
+    if (header->thread)
+        return take_timeline(source, collector, header);
+    struct reader records;
+    if (!run_spend(run, header->raw_size) || !unpack(source, collector->offset, header, &records))
+        return false;
+    struct record record;
+    while (!run->refusal && record_next(&records, &record))
+        collector_add(collector, &record);
+    if (records.failed)
+        collector_reject(collector);
+    return true;
+}
+
+static uint64_t next_good_header(struct source *source, uint64_t offset) {
+    struct chunk_header header;
+    do
+        offset = source_find_magic(source, offset + 1);
+    while (offset < source->size && read_header(source, offset, &header) != CHUNK_GOOD);
+    return offset;
+}
+
+static void complain_of_gap(struct collector *collector, uint64_t end, bool is_cut_off) {
+    struct process *process = collector->process;
+    if (collector->file == FILE_RING || (is_cut_off && process->state == PROCESS_RUNNING))
+        return;
+    if (is_cut_off)
+        process_complain(process, collector->file,
+                         "chunk cut off at byte %" PRIu64 "; showing what comes before it",
+                         collector->offset);
+    else if (!process->is_recognized && !collector->offset && end == process->sizes[FILE_TRACE])
+        process_complain(process, collector->file, "not a profrt trace, from byte 0 to its end");
+    else
+        process_complain(process, collector->file,
+                         "damaged at byte %" PRIu64 "; skipping %" PRIu64 " bytes",
+                         collector->offset, end - collector->offset);
+}
+
+void chunk_file_scan(struct source *source, struct collector *collector) {
+    struct process *process = collector->process;
+    uint64_t wasted = 0;
+    for (uint64_t offset = 0; offset < source->size && !process->run->refusal;) {
+        struct chunk_header header;
+        enum chunk_verdict verdict = read_header(source, offset, &header);
+        collector->offset = offset;
+        /* Further on, a high version is damage: one program wrote the whole file. */
+        if (verdict == CHUNK_NEWER && !offset) {
+            collector_refuse_version(collector, header.version);
+            return;
+        }
+        process->is_recognized |= verdict == CHUNK_GOOD || verdict == CHUNK_CUT;
+        if (verdict == CHUNK_GOOD) {
+            if (take_chunk(source, collector, &header)) {
+                offset += HEADER_SIZE + (uint64_t)header.stored_size;
+                continue;
+            }
+            /* Chunks may lie inside a torn one, but looking there every time is quadratic. */
+            wasted += header.stored_size;
+            if (wasted > source->size)
+                offset += header.stored_size;
+        }
+        offset = next_good_header(source, offset);
+        complain_of_gap(collector, offset, verdict == CHUNK_CUT && offset == source->size);
+    }
+}
+
+void stretch_reader_open(struct stretch_reader *reader, struct process *process) {
+    reader->process = process;
+    /* A file that has gone reads as empty, and each stretch in it as damaged. */
+    for (int file = 0; file < FILE_LIVE; file++)
+        source_open(&reader->sources[file], process->files[file]);
+}
+
+void stretch_reader_close(struct stretch_reader *reader) {
+    for (int file = 0; file < FILE_LIVE; file++)
+        source_close(&reader->sources[file]);
+}
+
+bool stretch_reader_fetch(struct stretch_reader *reader, const struct thread *thread,
+                          const struct stretch *stretch, struct events_record *events) {
+    struct reader records;
+    if (stretch->record) {
+        records = reader_of(bytes_in(stretch->record));
+    } else {
+        struct source *source = &reader->sources[stretch->file];
+        struct chunk_header header;
+        if (read_header(source, stretch->offset, &header) != CHUNK_GOOD ||
+            !unpack(source, stretch->offset, &header, &records))
+            return false;
+    }
+    struct record record;
+    if (!record_next(&records, &record) || record.type != RECORD_EVENTS)
+        return false;
+    *events = record.events;
+    return events->thread == thread->record.id && events->sequence == stretch->sequence;
+}

@@ -1,0 +1,187 @@
+#include "debug_files.h"
+
+#include "source.h"
+#include "sum.h"
+#include "symtab.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+struct language_range {
+    uint64_t start, end;
+    enum language language;
+};
+
+struct debug_files {
+    const struct module *module;
+    GPtrArray *mappings; /* GMappedFile: the module's file and its separate debug files */
+    void *symtab_memory;
+    const struct symtab *symtab;
+    GArray *ranges; /* struct language_range, by start; NULL until needed */
+};
+
+struct debug_files *debug_files_new(void) {
+    struct debug_files *files = g_new0(struct debug_files, 1);
+    files->mappings = g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
+    return files;
+}
+
+static void close_module(struct debug_files *files) {
+    g_ptr_array_set_size(files->mappings, 0);
+    g_clear_pointer(&files->symtab_memory, g_free);
+    g_clear_pointer(&files->ranges, g_array_unref);
+    files->symtab = NULL;
+}
+
+void debug_files_free(struct debug_files *files) {
+    close_module(files);
+    g_ptr_array_unref(files->mappings);
+    g_free(files);
+}
+
+static struct elf_image image_of(GMappedFile *mapping) {
+    return (struct elf_image){(const uint8_t *)g_mapped_file_get_contents(mapping),
+                              g_mapped_file_get_length(mapping)};
+}
+
+/* Keeps the file if it is of the module's build. Returns its debug link, or NULL. */
+static const char *try_file(struct debug_files *files, const char *path) {
+    struct source source;
+    if (!path || !source_open(&source, path))
+        return NULL;
+    /* A private mapping, writable because libelf may change section headers in place. */
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(source.descriptor, true, NULL);
+    source_close(&source);
+    struct elf_facts facts;
+    if (!mapping || !elf_read_facts(image_of(mapping), &facts))
+        return NULL;
+    g_autoptr(GBytes) build_id = g_bytes_new_static(facts.build_id, facts.build_id_size);
+    if (!g_bytes_equal(build_id, files->module->build_id))
+        return NULL;
+    g_ptr_array_add(files->mappings, g_steal_pointer(&mapping));
+    return facts.debug_link;
+}
+
+static void try_debug_link(struct debug_files *files, const char *link) {
+    g_autofree char *folder = g_path_get_dirname(files->module->file);
+    static const char *const places[][2] = {{"", ""}, {"", ".debug"}, {DEBUG_ROOT, ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *path = g_build_filename(places[i][0], folder, places[i][1], link, NULL);
+        try_file(files, path);
+    }
+}
+
+static void open_module(struct debug_files *files, const struct module *module) {
+    if (module == files->module)
+        return;
+    close_module(files);
+    files->module = module;
+    gsize size = 0;
+    const uint8_t *build_id = module ? g_bytes_get_data(module->build_id, &size) : NULL;
+    if (!size || size > NAME_MAX / 2)
+        return;
+    const char *link = try_file(files, module->file);
+    if (link)
+        try_debug_link(files, link);
+    g_autoptr(GString) path = g_string_new(DEBUG_ROOT "/.build-id/");
+    for (size_t i = 0; i < size; i++)
+        g_string_append_printf(path, i ? "%02x" : "%02x/", build_id[i]);
+    try_file(files, g_string_append(path, ".debug")->str);
+}
+
+static void load_symtab(struct debug_files *files) {
+    for (guint i = 0; i < files->mappings->len && !files->symtab_memory; i++) {
+        struct elf_image image = image_of(files->mappings->pdata[i]);
+        struct elf_facts facts;
+        if (!elf_read_facts(image, &facts) || facts.is_stripped)
+            continue;
+        files->symtab_memory = g_malloc0(symtab_size(image));
+        files->symtab = symtab_build(image, files->symtab_memory);
+    }
+}
+
+void debug_files_find_symbol(struct debug_files *files, struct trace_symbol *symbol) {
+    open_module(files, symbol->module);
+    load_symtab(files);
+    struct symbol found;
+    if (!files->symtab || !symtab_find(files->symtab, symbol->address, &found))
+        return;
+    g_free(symbol->linker);
+    g_free(symbol->file);
+    symbol->linker = g_strdup(found.linker);
+    symbol->file = text_from_string(found.file);
+    symbol->language = found.language;
+    symbol->is_local = found.is_local;
+}
+
+static enum language language_of(Dwarf_Die *unit) {
+    enum {
+        LANG_FORTRAN_18 = 0x2d,
+        LANG_FORTRAN_23 = 0x41,
+    };
+    switch (dwarf_srclang(unit)) {
+    case -1:
+        return LANGUAGE_UNKNOWN;
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08:
+    case LANG_FORTRAN_18:
+    case LANG_FORTRAN_23:
+        return LANGUAGE_FORTRAN;
+    default: {
+        /* Link-time optimisation puts code of any language in a unit that claims to be C. */
+        const char *name = dwarf_diename(unit);
+        return name && !strcmp(name, "<artificial>") ? LANGUAGE_UNKNOWN : LANGUAGE_C;
+    }
+    }
+}
+
+/* From the units themselves, since clang writes no .debug_aranges. */
+static void add_ranges(GArray *ranges, GMappedFile *mapping) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(g_mapped_file_get_contents(mapping), g_mapped_file_get_length(mapping));
+    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die die;
+    while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0) {
+        struct language_range range = {.language = language_of(&die)};
+        Dwarf_Addr base;
+        ptrdiff_t next = 0;
+        while ((next = dwarf_ranges(&die, next, &base, &range.start, &range.end)) > 0)
+            if (range.start)
+                g_array_append_val(ranges, range);
+    }
+    dwarf_end(dwarf);
+    elf_end(elf);
+}
+
+static int compare_starts(const void *left, const void *right) {
+    return order_of(((const struct language_range *)left)->start,
+                    ((const struct language_range *)right)->start);
+}
+
+static int compare_address(const void *key, const void *element) {
+    uint64_t address = *(const uint64_t *)key;
+    const struct language_range *range = element;
+    return address < range->start ? -1 : address >= range->end;
+}
+
+enum language debug_files_language(struct debug_files *files, const struct trace_symbol *symbol) {
+    open_module(files, symbol->module);
+    if (!files->ranges) {
+        files->ranges = g_array_new(false, false, sizeof(struct language_range));
+        for (guint i = 0; i < files->mappings->len && !files->ranges->len; i++)
+            add_ranges(files->ranges, files->mappings->pdata[i]);
+        g_array_sort(files->ranges, compare_starts);
+    }
+    if (!files->ranges->len)
+        return LANGUAGE_UNKNOWN;
+    const struct language_range *range =
+        bsearch(&symbol->address, files->ranges->data, files->ranges->len,
+                sizeof(struct language_range), compare_address);
+    return range ? range->language : LANGUAGE_UNKNOWN;
+}

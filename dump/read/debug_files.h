@@ -1,0 +1,19 @@
+/*
+ * What a trace leaves open and the files on this machine can settle. Only regular files with the
+ * module's build id are used, and never the network. One module is open at a time.
+ */
+#ifndef PROFRT_DEBUG_FILES_H
+#define PROFRT_DEBUG_FILES_H
+
+#include "catalog.h"
+
+struct debug_files *debug_files_new(void);
+void debug_files_free(struct debug_files *files);
+
+/* Fills in a symbol that has no name, if some symbol table has it. */
+void debug_files_find_symbol(struct debug_files *files, struct trace_symbol *symbol);
+
+/* LANGUAGE_UNKNOWN without DWARF. */
+enum language debug_files_language(struct debug_files *files, const struct trace_symbol *symbol);
+
+#endif

@@ -1,0 +1,21 @@
+/* Strings from a trace. */
+#ifndef PROFRT_TEXT_H
+#define PROFRT_TEXT_H
+
+#include "bytes.h"
+
+#include <glib.h>
+
+/* Valid UTF-8, in which any other byte is spelt \xNN, so that different names stay different. */
+char *text_from_bytes(struct bytes bytes);
+
+/* The same for a C string. */
+char *text_from_string(const char *string);
+
+/* An odd number that differs from run to run, so that no file can be made to collide in a table. */
+uint64_t hash_multiplier(void);
+
+/* For a GHashTable of C strings. */
+guint text_hash(const void *string);
+
+#endif
