@@ -90,8 +90,14 @@ static void judge_symbols(struct selection *selection, const GPtrArray *symbols)
     for (guint i = 0; i < symbols->len; i++) {
         const struct trace_symbol *symbol = symbols->pdata[i];
         struct filter_subject subject = subject_of(symbol);
-        if (symbol->kind != KIND_LABEL)
-            selection->verdicts[symbol->index] = (uint8_t)filter_judge(selection->filter, &subject);
+        if (symbol->kind == KIND_LABEL)
+            continue;
+        unsigned verdict = filter_judge(selection->filter, &subject);
+        /* At run time, a contained procedure goes by its name without the host. */
+        subject.shown += symbol->host_length;
+        if (symbol->host_length)
+            verdict |= filter_judge(selection->filter, &subject);
+        selection->verdicts[symbol->index] = (uint8_t)verdict;
     }
     if (!filter_has_unmatched(selection->filter))
         return;

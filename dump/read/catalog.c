@@ -118,6 +118,12 @@ static char *name_of_address(const struct trace_symbol *symbol) {
     return g_strdup_printf("%s+0x%" PRIx64, symbol->module->name, symbol->address);
 }
 
+static bool depends_on_language(const struct trace_symbol *symbol, const struct name *name) {
+    struct name in_c;
+    name_from_linker(symbol->linker, LANGUAGE_C, &in_c);
+    return strcmp(in_c.shown, name->shown) != 0;
+}
+
 static void name_symbol(struct trace_symbol *symbol, struct debug_files *debug_files) {
     if (symbol->kind != KIND_FUNCTION) {
         symbol->shown = g_strdup(*symbol->linker ? symbol->linker : "[no name]");
@@ -131,11 +137,16 @@ static void name_symbol(struct trace_symbol *symbol, struct debug_files *debug_f
     }
     struct name name;
     name_from_linker(symbol->linker, symbol->language, &name);
-    /* Only a trailing underscore leaves the spelling in doubt. */
-    if (symbol->language == LANGUAGE_UNKNOWN &&
-        (g_str_has_suffix(symbol->linker, "_") || strstr(symbol->linker, "_.")))
-        name_from_linker(symbol->linker, debug_files_language(debug_files, symbol), &name);
-    symbol->shown = g_strdup(name.shown);
+    if (symbol->language == LANGUAGE_UNKNOWN && depends_on_language(symbol, &name)) {
+        struct dwarf_facts *dwarf = debug_files_dwarf(debug_files, symbol->module);
+        name_from_linker(symbol->linker, dwarf_facts_language(dwarf, symbol->address), &name);
+    }
+    const char *host =
+        name.lacks_host
+            ? dwarf_facts_host(debug_files_dwarf(debug_files, symbol->module), symbol->address)
+            : NULL;
+    symbol->shown = host ? g_strconcat(host, "::", name.shown, NULL) : g_strdup(name.shown);
+    symbol->host_length = host ? (uint32_t)(strlen(host) + strlen("::")) : 0;
     symbol->is_fortran = name.is_fortran;
     symbol->is_part = name.is_part;
     symbol->is_clone = name.is_clone;

@@ -1,25 +1,17 @@
 #include "debug_files.h"
 
 #include "source.h"
-#include "sum.h"
 #include "symtab.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
 #define DEBUG_ROOT "/usr/lib/debug"
-
-struct language_range {
-    uint64_t start, end;
-    enum language language;
-};
 
 struct debug_files {
     const struct module *module;
     GPtrArray *mappings; /* GMappedFile: the module's file and its separate debug files */
     void *symtab_memory;
     const struct symtab *symtab;
-    GArray *ranges; /* struct language_range, by start; NULL until needed */
+    struct dwarf_facts *dwarf;
+    bool has_sought_symtab, has_sought_dwarf;
 };
 
 struct debug_files *debug_files_new(void) {
@@ -29,9 +21,10 @@ struct debug_files *debug_files_new(void) {
 }
 
 static void close_module(struct debug_files *files) {
+    g_clear_pointer(&files->dwarf, dwarf_facts_close);
     g_ptr_array_set_size(files->mappings, 0);
     g_clear_pointer(&files->symtab_memory, g_free);
-    g_clear_pointer(&files->ranges, g_array_unref);
+    files->has_sought_symtab = files->has_sought_dwarf = false;
     files->symtab = NULL;
 }
 
@@ -104,7 +97,9 @@ static void load_symtab(struct debug_files *files) {
 
 void debug_files_find_symbol(struct debug_files *files, struct trace_symbol *symbol) {
     open_module(files, symbol->module);
-    load_symtab(files);
+    if (!files->has_sought_symtab)
+        load_symtab(files);
+    files->has_sought_symtab = true;
     struct symbol found;
     if (!files->symtab || !symtab_find(files->symtab, symbol->address, &found))
         return;
@@ -116,72 +111,11 @@ void debug_files_find_symbol(struct debug_files *files, struct trace_symbol *sym
     symbol->is_local = found.is_local;
 }
 
-static enum language language_of(Dwarf_Die *unit) {
-    enum {
-        LANG_FORTRAN_18 = 0x2d,
-        LANG_FORTRAN_23 = 0x41,
-    };
-    switch (dwarf_srclang(unit)) {
-    case -1:
-        return LANGUAGE_UNKNOWN;
-    case DW_LANG_Fortran77:
-    case DW_LANG_Fortran90:
-    case DW_LANG_Fortran95:
-    case DW_LANG_Fortran03:
-    case DW_LANG_Fortran08:
-    case LANG_FORTRAN_18:
-    case LANG_FORTRAN_23:
-        return LANGUAGE_FORTRAN;
-    default: {
-        /* Link-time optimisation puts code of any language in a unit that claims to be C. */
-        const char *name = dwarf_diename(unit);
-        return name && !strcmp(name, "<artificial>") ? LANGUAGE_UNKNOWN : LANGUAGE_C;
-    }
-    }
-}
-
-/* From the units themselves, since clang writes no .debug_aranges. */
-static void add_ranges(GArray *ranges, GMappedFile *mapping) {
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_memory(g_mapped_file_get_contents(mapping), g_mapped_file_get_length(mapping));
-    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    Dwarf_CU *unit = NULL;
-    Dwarf_Die die;
-    while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0) {
-        struct language_range range = {.language = language_of(&die)};
-        Dwarf_Addr base;
-        ptrdiff_t next = 0;
-        while ((next = dwarf_ranges(&die, next, &base, &range.start, &range.end)) > 0)
-            if (range.start)
-                g_array_append_val(ranges, range);
-    }
-    dwarf_end(dwarf);
-    elf_end(elf);
-}
-
-static int compare_starts(const void *left, const void *right) {
-    return order_of(((const struct language_range *)left)->start,
-                    ((const struct language_range *)right)->start);
-}
-
-static int compare_address(const void *key, const void *element) {
-    uint64_t address = *(const uint64_t *)key;
-    const struct language_range *range = element;
-    return address < range->start ? -1 : address >= range->end;
-}
-
-enum language debug_files_language(struct debug_files *files, const struct trace_symbol *symbol) {
-    open_module(files, symbol->module);
-    if (!files->ranges) {
-        files->ranges = g_array_new(false, false, sizeof(struct language_range));
-        for (guint i = 0; i < files->mappings->len && !files->ranges->len; i++)
-            add_ranges(files->ranges, files->mappings->pdata[i]);
-        g_array_sort(files->ranges, compare_starts);
-    }
-    if (!files->ranges->len)
-        return LANGUAGE_UNKNOWN;
-    const struct language_range *range =
-        bsearch(&symbol->address, files->ranges->data, files->ranges->len,
-                sizeof(struct language_range), compare_address);
-    return range ? range->language : LANGUAGE_UNKNOWN;
+struct dwarf_facts *debug_files_dwarf(struct debug_files *files, const struct module *module) {
+    open_module(files, module);
+    for (guint i = 0; i < files->mappings->len && !files->has_sought_dwarf && !files->dwarf; i++)
+        files->dwarf = dwarf_facts_open(g_mapped_file_get_contents(files->mappings->pdata[i]),
+                                        g_mapped_file_get_length(files->mappings->pdata[i]));
+    files->has_sought_dwarf = true;
+    return files->dwarf;
 }

@@ -6,6 +6,7 @@
 #define PROFRT_DEBUG_FILES_H
 
 #include "catalog.h"
+#include "dwarf_facts.h"
 
 struct debug_files *debug_files_new(void);
 void debug_files_free(struct debug_files *files);
@@ -13,7 +14,7 @@ void debug_files_free(struct debug_files *files);
 /* Fills in a symbol that has no name, if some symbol table has it. */
 void debug_files_find_symbol(struct debug_files *files, struct trace_symbol *symbol);
 
-/* LANGUAGE_UNKNOWN without DWARF. */
-enum language debug_files_language(struct debug_files *files, const struct trace_symbol *symbol);
+/* NULL without DWARF. Good until another module is asked about. */
+struct dwarf_facts *debug_files_dwarf(struct debug_files *files, const struct module *module);
 
 #endif

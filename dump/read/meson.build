@@ -1,7 +1,7 @@
 dump_read_deps = [format_dep, symbols_dep, dependency('glib-2.0', version: '>= 2.56')]
 dump_read_lib = static_library('dump_read',
-  'catalog.c', 'chunk_file.c', 'collect.c', 'debug_files.c', 'identity.c', 'locate.c',
-  'process.c', 'run.c', 'source.c', 'text.c',
+  'catalog.c', 'chunk_file.c', 'collect.c', 'debug_files.c', 'dwarf_facts.c', 'identity.c',
+  'locate.c', 'process.c', 'run.c', 'source.c', 'text.c',
   dependencies: [dump_read_deps, dependency('libdw'), dependency('libelf')])
 dump_read_dep = declare_dependency(link_with: dump_read_lib, include_directories: '.',
   dependencies: dump_read_deps)

@@ -1,0 +1,184 @@
+#include "dwarf_facts.h"
+
+#include "sum.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <glib.h>
+
+enum {
+    /* Inside a unit: a module, a procedure, a contained procedure. */
+    MOST_LEVELS = 3,
+    MOST_ORIGINS = 8,
+};
+
+struct code_range {
+    uint64_t start, end;
+    Dwarf_Die die;
+};
+
+struct dwarf_facts {
+    Elf *elf;
+    Dwarf *dwarf;
+    GArray *units;      /* struct code_range, by start */
+    GArray *procedures; /* the same; NULL until needed */
+    GHashTable *hosts;  /* names, by the `addr` of a contained procedure's entry */
+};
+
+static enum language language_of(Dwarf_Die *unit) {
+    enum {
+        LANG_FORTRAN_18 = 0x2d,
+        LANG_FORTRAN_23 = 0x41,
+    };
+    switch (dwarf_srclang(unit)) {
+    case -1:
+        return LANGUAGE_UNKNOWN;
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08:
+    case LANG_FORTRAN_18:
+    case LANG_FORTRAN_23:
+        return LANGUAGE_FORTRAN;
+    default: {
+        /* Link-time optimisation puts code of any language in a unit that claims to be C. */
+        const char *name = dwarf_diename(unit);
+        return name && !strcmp(name, "<artificial>") ? LANGUAGE_UNKNOWN : LANGUAGE_C;
+    }
+    }
+}
+
+static void add_ranges(GArray *ranges, Dwarf_Die *die) {
+    struct code_range range = {.die = *die};
+    Dwarf_Addr base;
+    ptrdiff_t next = 0;
+    while ((next = dwarf_ranges(die, next, &base, &range.start, &range.end)) > 0)
+        if (range.start)
+            g_array_append_val(ranges, range);
+}
+
+static int compare_starts(const void *left, const void *right) {
+    return order_of(((const struct code_range *)left)->start,
+                    ((const struct code_range *)right)->start);
+}
+
+static int compare_address(const void *key, const void *element) {
+    uint64_t address = *(const uint64_t *)key;
+    const struct code_range *range = element;
+    return address < range->start ? -1 : address >= range->end;
+}
+
+static struct code_range *find_range(const GArray *ranges, uint64_t address) {
+    if (!ranges->len)
+        return NULL;
+    return bsearch(&address, ranges->data, ranges->len, sizeof(struct code_range), compare_address);
+}
+
+/* libdw opens the file of shared entries by itself, and would wait on a FIFO. */
+static bool has_unsafe_link(Dwarf *dwarf) {
+    const char *path;
+    const void *build_id;
+    return dwelf_dwarf_gnu_debugaltlink(dwarf, &path, &build_id) > 0 &&
+           g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+static bool next_unit(Dwarf *dwarf, Dwarf_CU **unit, Dwarf_Die *die) {
+    return dwarf_get_units(dwarf, *unit, unit, NULL, NULL, die, NULL) == 0;
+}
+
+struct dwarf_facts *dwarf_facts_open(char *image, size_t size) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(image, size);
+    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    struct dwarf_facts *facts = g_new(struct dwarf_facts, 1);
+    *facts = (struct dwarf_facts){.elf = elf,
+                                  .dwarf = dwarf,
+                                  .units = g_array_new(false, false, sizeof(struct code_range)),
+                                  .hosts = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    /* From the units themselves, since clang writes no .debug_aranges. */
+    Dwarf_Die die;
+    if (dwarf && !has_unsafe_link(dwarf))
+        for (Dwarf_CU *unit = NULL; next_unit(dwarf, &unit, &die);)
+            add_ranges(facts->units, &die);
+    g_array_sort(facts->units, compare_starts);
+    if (!facts->units->len)
+        g_clear_pointer(&facts, dwarf_facts_close);
+    return facts;
+}
+
+void dwarf_facts_close(struct dwarf_facts *facts) {
+    dwarf_end(facts->dwarf);
+    elf_end(facts->elf);
+    g_array_unref(facts->units);
+    g_clear_pointer(&facts->procedures, g_array_unref);
+    g_hash_table_unref(facts->hosts);
+    g_free(facts);
+}
+
+enum language dwarf_facts_language(struct dwarf_facts *facts, uint64_t address) {
+    struct code_range *unit = facts ? find_range(facts->units, address) : NULL;
+    return unit ? language_of(&unit->die) : LANGUAGE_UNKNOWN;
+}
+
+static char *name_of_host(Dwarf_Die *host, Dwarf_Die *module) {
+    if (dwarf_hasattr_integrate(host, DW_AT_main_subprogram))
+        return g_strdup("MAIN__");
+    Dwarf_Attribute attribute;
+    const char *linker =
+        dwarf_formstring(dwarf_attr_integrate(host, DW_AT_linkage_name, &attribute));
+    if (linker) {
+        struct name name;
+        name_from_linker(linker, LANGUAGE_FORTRAN, &name);
+        return g_strdup(name.shown);
+    }
+    const char *scope = module ? dwarf_diename(module) : NULL;
+    const char *name = dwarf_diename(host);
+    return scope && name ? g_strconcat(scope, "::", name, NULL) : g_strdup(name);
+}
+
+/* Recurses at most MOST_LEVELS deep. */
+static void add_procedures(struct dwarf_facts *facts, Dwarf_Die *parent, Dwarf_Die *grandparent,
+                           int level) {
+    Dwarf_Die die;
+    for (int status = dwarf_child(parent, &die); !status; status = dwarf_siblingof(&die, &die)) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram)
+            add_ranges(facts->procedures, &die);
+        if (tag == DW_TAG_subprogram && dwarf_tag(parent) == DW_TAG_subprogram)
+            g_hash_table_insert(facts->hosts, die.addr,
+                                name_of_host(parent, level == MOST_LEVELS ? grandparent : NULL));
+        if (level < MOST_LEVELS && (tag == DW_TAG_subprogram || tag == DW_TAG_module))
+            add_procedures(facts, &die, parent, level + 1);
+    }
+}
+
+static void index_procedures(struct dwarf_facts *facts) {
+    facts->procedures = g_array_new(false, false, sizeof(struct code_range));
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(facts->dwarf, &unit, &die);)
+        if (language_of(&die) != LANGUAGE_C)
+            add_procedures(facts, &die, NULL, 1);
+    g_array_sort(facts->procedures, compare_starts);
+}
+
+const char *dwarf_facts_host(struct dwarf_facts *facts, uint64_t address) {
+    if (!facts)
+        return NULL;
+    if (!facts->procedures)
+        index_procedures(facts);
+    const struct code_range *procedure = find_range(facts->procedures, address);
+    if (!procedure)
+        return NULL;
+    /* The code of an inlined or cloned procedure points to the entry that lies in the host. */
+    Dwarf_Die die = procedure->die;
+    const char *host = NULL;
+    for (int i = 0; i < MOST_ORIGINS; i++) {
+        const char *found = g_hash_table_lookup(facts->hosts, die.addr);
+        host = found ? found : host;
+        Dwarf_Attribute origin;
+        if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &origin), &die))
+            break;
+    }
+    return host;
+}

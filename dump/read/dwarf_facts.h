@@ -1,0 +1,16 @@
+/* What only DWARF tells about the code at an address. */
+#ifndef PROFRT_DWARF_FACTS_H
+#define PROFRT_DWARF_FACTS_H
+
+#include "name.h"
+
+/* The ELF image must stay. NULL when it has no DWARF; the calls below take that too. */
+struct dwarf_facts *dwarf_facts_open(char *image, size_t size);
+void dwarf_facts_close(struct dwarf_facts *facts);
+
+enum language dwarf_facts_language(struct dwarf_facts *facts, uint64_t address);
+
+/* The shown name of the Fortran procedure that contains this one, or NULL. */
+const char *dwarf_facts_host(struct dwarf_facts *facts, uint64_t address);
+
+#endif
