@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 enum {
-    NEAREST_MAX_LENGTH = 128 /* bytes of each word that count, which bounds the cost */
+    NEAREST_MAX_LENGTH = 128,  /* bytes of each word that count, which bounds the cost */
+    NEAREST_TYPO_DISTANCE = 3, /* anything further is another word */
 };
 
 /* The fewest insertions, deletions, changes and swaps of neighbours, ignoring letter case. */

@@ -61,7 +61,7 @@ struct filter {
     struct pattern_index index;
     /* For the first patterns that are unmatched; `last_suggested` is where the next ones start. */
     struct suggestion suggestions[REPORTED_PATTERNS];
-    size_t suggestion_count;
+    size_t suggestion_count, offer_count;
     const struct pattern *last_suggested;
     char scratch[SHAPE_MAX_SIZE];
 };

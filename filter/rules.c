@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_TYPO_DISTANCE = 3
-};
-
 static const struct keyword {
     const char *word;
     enum filter_kind kind; /* 0 for the depth */
@@ -41,7 +37,7 @@ static bool fail_on_keyword(struct scanner *scanner, const char *word, size_t le
             nearest = keyword;
     }
     size_t distance = nearest_distance(quote, nearest->word);
-    if (distance <= MAX_TYPO_DISTANCE && 2 * distance <= length)
+    if (distance <= NEAREST_TYPO_DISTANCE && 2 * distance <= length)
         return scan_fail(scanner, "'%s' is no rule; did you mean '%s'?", quote, nearest->word);
     scanner->at = word;
     size_t item_length = scan_item(scanner, &word);
@@ -51,17 +47,18 @@ static bool fail_on_keyword(struct scanner *scanner, const char *word, size_t le
 }
 
 static bool parse_depth(struct scanner *scanner, uint32_t *max_depth) {
-    const char *start = scanner->at;
-    while (!scan_at_rule_end(scanner) && *scanner->at != '#')
-        scanner->at++;
-    size_t length = (size_t)(scanner->at - start);
-    scan_skip_blanks(scanner);
-
-    struct scanner number = {.at = start, .end = start + length};
-    size_t item_length = scan_item(&number, &start);
+    const char *item;
+    size_t length;
+    if (!scan_value(scanner, &item, &length))
+        return false;
+    if (!scan_at_rule_end(scanner)) { /* as in 1,000 */
+        while (!scan_at_rule_end(scanner))
+            scanner->at++;
+        length = (size_t)(scanner->at - item);
+    }
     char quote[QUOTE_SIZE];
     uint64_t depth;
-    message_quote(start, number.at == number.end ? item_length : length, quote);
+    message_quote(item, length, quote);
     if (!quantity_parse_count(quote, &depth) || depth > UINT32_MAX)
         return scan_fail(scanner, "max-depth takes a whole number, such as 8, not '%s'", quote);
     *max_depth = (uint32_t)depth;

@@ -141,7 +141,7 @@ static bool scan_quoted(struct scanner *scanner, const struct quotes *pair, cons
     return true;
 }
 
-static bool scan_glob(struct scanner *scanner, const char **item, size_t *length) {
+bool scan_value(struct scanner *scanner, const char **item, size_t *length) {
     for (size_t i = 0; i < sizeof quotes / sizeof *quotes; i++) {
         if (ascii_prefix_length(scanner->at, scanner->end, quotes[i].open))
             return scan_quoted(scanner, &quotes[i], item, length);
@@ -154,7 +154,7 @@ bool scan_globs(struct scanner *scanner, enum filter_kind kind) {
     for (scan_skip_blanks(scanner); !scan_at_rule_end(scanner); scan_skip_blanks(scanner)) {
         const char *item;
         size_t length;
-        if (!scan_glob(scanner, &item, &length))
+        if (!scan_value(scanner, &item, &length))
             return false;
         scanner->at += !scan_at_rule_end(scanner);
         if (!length)

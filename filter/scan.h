@@ -29,6 +29,9 @@ void scan_next_rule(struct scanner *scanner);
 /* The text up to the next separator, without the blanks around it. Returns its length. */
 size_t scan_item(struct scanner *scanner, const char **item);
 
+/* The same, or the text between quotes. */
+bool scan_value(struct scanner *scanner, const char **item, size_t *length);
+
 /* Adds the globs up to the end of the rule to `found`. */
 bool scan_globs(struct scanner *scanner, enum filter_kind kind);
 

@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A far name is a poor hint and slow to measure, so a large program is searched for typos only. */
+enum {
+    THOROUGH_OFFERS = 10000
+};
+
 const char *message_quote(const char *text, size_t length, char out[QUOTE_SIZE]) {
     bool is_cut = length >= QUOTE_SIZE;
     if (is_cut) {
@@ -46,6 +51,7 @@ static void renew_suggestions(struct filter *filter) {
 void filter_offer(struct filter *filter, const struct filter_subject *subject) {
     filter_judge(filter, subject);
     renew_suggestions(filter);
+    filter->offer_count++;
     const char *name = filter->scratch;
     enum shape written = SHAPE_COUNT;
     size_t last = 0;
@@ -56,10 +62,13 @@ void filter_offer(struct filter *filter, const struct filter_subject *subject) {
         if (shape != written)
             last = shape_write(subject->shown, shape, filter->scratch);
         written = shape;
-        size_t distance = nearest_glob_distance(pattern->text, name, suggestion->distance);
+        size_t limit = suggestion->distance;
+        if (filter->offer_count > THOROUGH_OFFERS && limit > NEAREST_TYPO_DISTANCE)
+            limit = NEAREST_TYPO_DISTANCE + 1;
+        size_t distance = nearest_glob_distance(pattern->text, name, limit);
         if (last && !pattern->is_qualified)
             distance = nearest_glob_distance(pattern->text, name + last, distance);
-        if (distance < suggestion->distance) {
+        if (distance < limit) {
             suggestion->distance = distance;
             message_quote(name, strlen(name), suggestion->name);
         }
@@ -74,6 +83,15 @@ static const char *nearest_name(const struct filter *filter, const struct patter
     return "";
 }
 
+/* For a pattern that looks meant as several. */
+static const char *list_hint(const char *text) {
+    if (strpbrk(text, "(<"))
+        return "";
+    if (strchr(text, ','))
+        return " (quotes make one pattern of a list)";
+    return strchr(text, ' ') ? " (commas separate patterns, spaces do not)" : "";
+}
+
 void filter_report_unmatched(const struct filter *filter,
                              void (*say)(void *context, const char *sentence), void *context) {
     char sentence[4 * QUOTE_SIZE];
@@ -84,12 +102,11 @@ void filter_report_unmatched(const struct filter *filter,
             continue;
         char quote[QUOTE_SIZE];
         const char *nearest = nearest_name(filter, pattern);
-        bool may_be_list = strchr(pattern->text, ' ') && !strpbrk(pattern->text, "(<");
         snprintf(sentence, sizeof sentence, "the %s pattern '%s' matched nothing%s%s%s%s",
                  filter_keyword(pattern->kind),
                  message_quote(pattern->text, strlen(pattern->text), quote),
-                 may_be_list ? " (commas separate patterns, spaces do not)" : "",
-                 *nearest ? "; the nearest name is '" : "", nearest, *nearest ? "'" : "");
+                 list_hint(pattern->text), *nearest ? "; the nearest name is '" : "", nearest,
+                 *nearest ? "'" : "");
         say(context, sentence);
         reported++;
     }

@@ -17,13 +17,15 @@ typedef void *escape_point[5];
 
 /*
  * The demangler keeps everything on the stack. Its own guard refuses all names past 1024 bytes,
- * which real templates exceed, yet misses the table of scopes. So the need is worked out here.
+ * which real templates exceed, yet misses the table of scopes. So the need is worked out here, from
+ * the worst frames measured (144 bytes to parse a level, 530 to print one) and a margin. Names of
+ * up to about 3,900 bytes fit, and longer ones stay mangled.
  */
 enum {
-    STACK_PER_BYTE = 72,       /* two components and a substitution */
-    PARSE_STACK_PER_BYTE = 96, /* each byte may open a level of recursion */
-    PRINT_STACK = 512 << 10,   /* the printer stops itself at 1024 levels */
-    STACK_PER_SCOPE_COPY = 64, /* for each pair of a template and a reference to a parameter */
+    STACK_PER_BYTE = 72,        /* two components and a substitution */
+    PARSE_STACK_PER_BYTE = 176, /* each byte may open a level of recursion */
+    PRINT_STACK = 600 << 10,    /* the printer stops itself at 1024 levels */
+    STACK_PER_SCOPE_COPY = 64,  /* for each pair of a template and a reference to a parameter */
     STACK_BUDGET = NAME_STACK_SIZE - 4 * NAME_MAX_SIZE,
 };
 

@@ -1,0 +1,15 @@
+cmocka_dep = dependency('cmocka', required: false, disabler: true)
+
+unit_tests = {
+  'filter': [filter_dep],
+  'name': [symbols_dep],
+  'no_malloc': [filter_dep, symbols_dep],
+  'quantity': [filter_dep, cc.find_library('m')],
+  'symtab': [symbols_dep],
+}
+
+foreach name, dependencies : unit_tests
+  test(name, executable(name + '_test', name + '_test.c',
+    dependencies: [cmocka_dep, dependencies],
+    link_args: '-Wl,--build-id=sha1'))
+endforeach
