@@ -1,0 +1,178 @@
+/*
+ * Fuzzes profrt-dump from its files to its output. An input's first byte says how to take the rest,
+ * and its second which options to give.
+ */
+#include "chunk.h"
+#include "live.h"
+#include "notes.h"
+
+#include <unistd.h>
+
+enum shape {
+    SHAPE_TRACE,   /* a .trace file as it is */
+    SHAPE_RECORDS, /* records, which get chunks with good checksums */
+    SHAPE_LIVE,    /* a .live file, beside an empty .trace file */
+    SHAPE_RING,    /* records again, in a .ring file */
+    SHAPES,
+};
+
+enum option_bit {
+    OPTION_EXCLUDE = 1 << 0,
+    OPTION_FOCUS = 1 << 1,
+    OPTION_DEPTH = 1 << 2,
+    OPTION_WINDOW = 1 << 3,
+    OPTION_JSON = 1 << 4,
+    OPTION_CSV = 1 << 5,
+    OPTION_NARROW = 1 << 6,
+    OPTION_TOP = 1 << 7,
+};
+
+/* Low enough to be reached, and to keep each input quick. */
+static const struct run_limits limits = {.memory = 1 << 20,
+                                         .live_size = 1 << 22,
+                                         .verified_timeline = 512,
+                                         .paths = 2000,
+                                         .depth = 1000};
+
+static char *folder;
+static FILE *nowhere;
+static ZSTD_CCtx *compressor;
+
+static char *path_for(const char *suffix) {
+    return g_strconcat(folder, "/host-1-0", suffix, NULL);
+}
+
+static void remove_files(void) {
+    static const char *const suffixes[] = {TRACE_SUFFIX, LIVE_SUFFIX, RING_SUFFIX};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *path = path_for(suffixes[i]);
+        unlink(path);
+    }
+}
+
+static void remove_folder(void) {
+    remove_files();
+    rmdir(folder);
+}
+
+static void start(void) {
+    folder = g_dir_make_tmp("profrt-fuzz-XXXXXX", NULL);
+    nowhere = fopen("/dev/null", "w");
+    compressor = chunk_compressor_in(g_malloc(chunk_compressor_size()), chunk_compressor_size());
+    if (!folder || !nowhere || !compressor || atexit(remove_folder) != 0)
+        abort();
+}
+
+static FILE *create(const char *suffix) {
+    g_autofree char *path = path_for(suffix);
+    FILE *file = fopen(path, "w");
+    if (!file)
+        abort();
+    return file;
+}
+
+static void put_chunk(FILE *file, struct chunk_header header, const uint8_t *start,
+                      const uint8_t *end) {
+    struct bytes records = {start, (size_t)(end - start)};
+    size_t capacity = sizeof header + ZSTD_compressBound(records.size);
+    g_autofree uint8_t *chunk = g_malloc(capacity);
+    if (records.size)
+        fwrite(chunk, 1, chunk_encode(compressor, &header, &records, 1, chunk, capacity), file);
+}
+
+/* Events with an even count get a chunk of their own. */
+static void put_records(FILE *file, struct bytes input) {
+    struct reader reader = reader_of(input);
+    const uint8_t *pending = reader.next;
+    struct record record;
+    for (const uint8_t *start = pending; record_next(&reader, &record); start = reader.next) {
+        if (record.type != RECORD_EVENTS || record.events.count % 2)
+            continue;
+        put_chunk(file, (struct chunk_header){0}, pending, start);
+        put_chunk(file,
+                  (struct chunk_header){.thread = (uint32_t)record.events.thread,
+                                        .sequence = (uint32_t)record.events.sequence,
+                                        .base_ticks = record.events.base_ticks,
+                                        .end_ticks = record.events.base_ticks + record.events.count,
+                                        .events = (uint32_t)record.events.count},
+                  start, reader.next);
+        pending = reader.next;
+    }
+    put_chunk(file, (struct chunk_header){0}, pending, reader.end);
+}
+
+static void write_files(enum shape shape, struct bytes input) {
+    remove_files();
+    FILE *file = create(TRACE_SUFFIX);
+    if (shape == SHAPE_LIVE || shape == SHAPE_RING) {
+        fclose(file);
+        file = create(shape == SHAPE_LIVE ? LIVE_SUFFIX : RING_SUFFIX);
+    }
+    if (shape == SHAPE_RECORDS || shape == SHAPE_RING)
+        put_records(file, input);
+    else
+        fwrite(input.data, 1, input.size, file);
+    fclose(file);
+}
+
+static struct selection *selection_for(unsigned options, struct run *run) {
+    struct selection *selection = selection_new();
+    struct filter_error error;
+    if (options & OPTION_EXCLUDE)
+        filter_add_globs(selection->filter, FILTER_EXCLUDE, "*a*", &error);
+    if (options & OPTION_FOCUS)
+        filter_add_globs(selection->filter, FILTER_FOCUS, "*e*", &error);
+    if (options & OPTION_DEPTH)
+        filter_set_max_depth(selection->filter, 3);
+    if (options & OPTION_WINDOW) {
+        selection->from_ns = run->wall_ns / 4;
+        selection->to_ns = run->wall_ns / 2 + 1;
+    }
+    selection_apply(selection, run);
+    return selection;
+}
+
+static void check_sums(struct selection *selection) {
+    struct profile *profile = profile_build(selection);
+    g_autoptr(GArray) functions = profile_functions(profile, SORT_SELF);
+    uint64_t self_ns = 0;
+    for (guint i = 0; i < functions->len; i++)
+        sum_add(&self_ns, g_array_index(functions, struct function_cost, i).cost.self_ns);
+    if (!selection->run->refusal && self_ns != profile->recorded_ns)
+        abort();
+    profile_free(profile);
+}
+
+static void write_all(struct run *run, unsigned options) {
+    static writer *const commands[] = {report_write, tree_write, replay_write, info_write};
+    struct request request = {.run = run,
+                              .selection = selection_for(options, run),
+                              .out = nowhere,
+                              .messages = nowhere,
+                              .format = options & OPTION_JSON ? TABLE_JSON : TABLE_TEXT,
+                              .sort = options % (SORT_NAME + 1),
+                              .top = options & OPTION_TOP ? 2 : 0,
+                              .width = options & OPTION_NARROW ? 40 : 0};
+    if (options & OPTION_CSV)
+        request.format = TABLE_CSV;
+    check_sums(request.selection);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands) && !run->refusal; i++)
+        commands[i](&request);
+    for (size_t i = 0; exporters[i] && !run->refusal; i++)
+        exporters[i]->write(&request);
+    notes_warn(&request);
+    selection_free(request.selection);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size < 2)
+        return 0;
+    if (!folder)
+        start();
+    write_files(data[0] % SHAPES, (struct bytes){data + 2, size - 2});
+    struct run *run = run_open(folder, &limits);
+    if (!run->refusal)
+        write_all(run, data[1]);
+    run_free(run);
+    return 0;
+}
