@@ -1,4 +1,4 @@
-api_lib = static_library('api', 'profrt.c', get_variable('fortran_sources', []),
+api_lib = static_library('api', 'profrt.c', fortran_sources,
   c_args: guest_arguments,
   dependencies: runtime_dep,
   gnu_symbol_visibility: 'hidden',

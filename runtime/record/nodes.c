@@ -35,7 +35,7 @@ static void fulfil(void *argument) {
         private_shadows_size += order->size;
     }
     if (order->block)
-        order->block->owner = order->thread->live.id;
+        order->block->owner = order->thread->tree.owner;
 }
 
 /* Puts a block behind the current one, unless one is there. */
@@ -111,6 +111,7 @@ static void reset(struct node_blocks *blocks, uint32_t id) {
 void nodes_reset(struct thread *thread, uint32_t id) {
     reset(&thread->tree.path_blocks, id);
     reset(&thread->tree.shadow_blocks, id);
+    thread->tree.owner = id;
     thread->tree.size = 0;
     thread->tree.is_full = false;
     thread->tree.shadows_are_full = false;

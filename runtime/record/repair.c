@@ -83,14 +83,14 @@ static struct node *left_nested_stack(const struct thread *thread, uint32_t dept
 }
 
 /*
- * The outermost frame that lies at or below the call's return address, and is not one that the call
+ * The outermost frame that lies below the call's return address, and is not one that the call
  * was inlined into. NULL when there is none.
  */
 static struct node *outermost_gone(const struct thread *thread, struct node *frame,
                                    const struct frame *call, uint32_t depth, bool is_new_frame) {
     struct node *gone = NULL;
     struct node *last = NULL;
-    for (; frame->parent && depth_of(thread, frame) >= depth;
+    for (; frame->parent && depth_of(thread, frame) > depth;
          frame = function_frame(frame->parent)) {
         last = frame;
         /* Inlined calls share their host's return address, and no hook is open twice in a frame. */
@@ -119,6 +119,6 @@ struct node *repair_find_parent(struct thread *thread, const struct call *call,
         return parent;
     if (site_caller(gone->site) == site_caller(call->frame.site) || !encloses(thread, gone, slot))
         return gone->parent;
-    thread->nests_stacks = true;
+    thread->nests_stacks |= depth_of(thread, gone) > depth + SLACK;
     return parent;
 }

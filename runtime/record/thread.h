@@ -44,7 +44,7 @@ struct tree {
     struct node *spares;
     struct map paths, shadows, tallies;
     struct node_blocks path_blocks, shadow_blocks;
-    uint32_t size;
+    uint32_t owner, size;
     bool is_full, shadows_are_full, tallies_are_full;
 };
 
