@@ -1,7 +1,6 @@
 # Built on request: meson compile -C BUILD heat life newton words
 instrument = ['-finstrument-functions']
 
-if is_variable('profrt_dep')
 executable('life', 'life.c', c_args: instrument, dependencies: profrt_dep, build_by_default: false)
 
 if add_languages('cpp', required: false, native: false)
@@ -20,5 +19,4 @@ if has_fortran and fc.has_multi_arguments(instrument)
     fortran_args: instrument,
     dependencies: profrt_dep,
     build_by_default: false)
-endif
 endif

@@ -33,8 +33,7 @@ TEST(rules_mean_the_same_however_they_are_typed) {
     const char *const texts[] = {
         "exclude a*, b\nprune c\nmax-depth 7\n",
         "exclude a*,b;prune c;max-depth '7'",
-        "\xef\xbb\xbf# note\r\n\r\nEXCLUDE:\ta* ,, b,\r\n  Prune = c# note; focus z\rMax_Depth=7 # "
-        "x",
+        "\ufeff# note\r\n\r\nEXCLUDE:\ta* ,, b,\r\n  Prune = c# d; focus z\rMax_Depth=7 # x",
         ";;exclude \"a*\" , 'b', \"\";exclude b; prune\u00a0\u201cc\u201d\u00a0;max-depth 7\u00a0",
     };
     for (size_t i = 0; i < COUNT(texts); i++) {
