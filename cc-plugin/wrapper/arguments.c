@@ -1,0 +1,139 @@
+#include "arguments.h"
+
+#include "fail.h"
+
+#include <fnmatch.h>
+#include <libiberty/libiberty.h>
+
+#define GLOBS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char *const *const launchers =
+    GLOBS("ccache", "sccache", "distcc", "icecc", "buildcache");
+
+/* Options whose value is the next word, which is then no input. */
+static const char *const *const with_value =
+    GLOBS("-[ABDFIJLTUelouxz]", "-M[FJQT]", "-X?*", "-include", "-include-pch", "-imacros",
+          "-idirafter", "-iprefix", "-iquote", "-isysroot", "-isystem", "-isystem-after",
+          "-imultilib", "-iwithprefix", "-iwithprefixbefore", "-ivfsoverlay", "-cxx-isystem",
+          "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-specs", "-wrapper", "-mllvm",
+          "-mmlir", "-target", "-arch", "-rpath", "-resource-dir", "-module", "-module-dir",
+          "-fintrinsic-modules-path", "-serialize-diagnostics", "--serialize-diagnostics",
+          "--param", "--sysroot", "--output", "--language", "--include", "--config");
+
+static const char *const *const without_link =
+    GLOBS("-[cEMSr]", "-MM", "-fsyntax-only", "--compile", "--preprocess", "--assemble",
+          "--precompile", "--analyze", "-emit-ast", "-Wl,-r", "-Wl,-r,*", "-Wl,--relocatable");
+
+/* These would count each call twice, write gmon.out or link LLVM's XRay runtime. */
+static const char *const *const other_hooks =
+    GLOBS("-p", "-pg", "-finstrument-functions", "-finstrument-functions-after-inlining",
+          "-finstrument-functions-once", "-fxray-instrument", "-fxray-instruction-threshold=*");
+
+/* The first five are those of MPICH's and Intel's MPI wrappers. */
+static const char *const *const selectors =
+    GLOBS("-cc=*", "-cxx=*", "-fc=*", "-f77=*", "-f90=*", "-target", "--target=*", "-B*");
+
+static const char *const *const linker_inputs = GLOBS("-l*", "-Wl,*", "-Xlinker");
+static const char *const *const not_sources =
+    GLOBS("*.[oasS]", "*.sx", "*.lo", "*.os", "*.obj", "*.so", "*.so.[0-9]*");
+static const char *const *const headers =
+    GLOBS("*.[hH]", "*.hh", "*.hp", "*.hxx", "*.hpp", "*.HPP", "*.h++", "*.tcc");
+
+static bool matches(const char *word, const char *const *globs) {
+    while (*globs && fnmatch(*globs, word, 0) != 0)
+        globs++;
+    return *globs != NULL;
+}
+
+/* The value of an option that is spelt "-oVALUE", "-o VALUE", "--long=VALUE" or "--long VALUE". */
+static const char *value_of(char **word, const char *letter, const char *name) {
+    if (g_str_equal(*word, letter) || g_str_equal(*word, name))
+        return word[1];
+    if (g_str_has_prefix(*word, letter))
+        return *word + strlen(letter);
+    bool is_long = g_str_has_prefix(*word, name) && (*word)[strlen(name)] == '=';
+    return is_long ? *word + strlen(name) + 1 : NULL;
+}
+
+static void note_file(struct arguments *arguments, const char *file, const char *language) {
+    bool by_suffix = g_str_equal(language, "none");
+    arguments->has_input = true;
+    arguments->has_source |=
+        by_suffix ? !matches(file, not_sources) : !g_str_has_prefix(language, "assembler");
+    /* A header is precompiled, and not linked, even without -c. */
+    arguments->links |= by_suffix ? !matches(file, headers) : !g_str_has_suffix(language, "header");
+}
+
+/* False if it left something out of `rest`. */
+static bool read_words(struct arguments *arguments, char **words) {
+    const char *language = "none";
+    const char *output = "a.out";
+    bool may_link = true;
+    bool is_whole = true;
+    for (char **word = words; *word; word++) {
+        if (matches(*word, other_hooks)) {
+            is_whole = false;
+            continue;
+        }
+        if (matches(*word, GLOBS("-m16", "-m32", "-mx32")))
+            fail("%s: profrt traces 64-bit programs only", *word);
+        if (**word != '-' || g_str_equal(*word, "-"))
+            note_file(arguments, *word, language);
+        if (matches(*word, linker_inputs))
+            arguments->has_input = arguments->links = true;
+        may_link &= !matches(*word, without_link);
+        arguments->is_static |= matches(*word, GLOBS("-static", "--static", "-static-pie"));
+        language = value_of(word, "-x", "--language") ?: language;
+        output = value_of(word, "-o", "--output") ?: output;
+
+        bool is_selector = matches(*word, selectors);
+        char **last = matches(*word, with_value) && word[1] ? word + 1 : word;
+        for (char **taken = word; taken <= last; taken++) {
+            g_ptr_array_add(arguments->rest, g_strdup(*taken));
+            if (is_selector)
+                g_ptr_array_add(arguments->selectors, g_strdup(*taken));
+        }
+        word = last;
+    }
+    arguments->links &= may_link;
+    arguments->output = g_strdup(output);
+    return is_whole;
+}
+
+static bool is_launcher(const char *word) {
+    g_autofree char *name = g_path_get_basename(word);
+    return matches(name, launchers);
+}
+
+struct arguments arguments_read(char **command) {
+    struct arguments arguments = {
+        .driver = g_ptr_array_new_with_free_func(g_free),
+        .rest = g_ptr_array_new_with_free_func(g_free),
+        .selectors = g_ptr_array_new_with_free_func(g_free),
+    };
+    while (is_launcher(*command) && command[1] && command[1][0] != '-')
+        g_ptr_array_add(arguments.driver, g_strdup(*command++));
+    g_ptr_array_add(arguments.driver, g_strdup(*command));
+
+    int count = (int)g_strv_length(command);
+    char **expanded = command;
+    expandargv(&count, &expanded);
+    bool is_whole = read_words(&arguments, expanded + 1);
+    if (expanded == command)
+        return arguments;
+    freeargv(expanded);
+    if (is_whole) {
+        /* Response files stay as they are, since their words may be too many for one command. */
+        g_ptr_array_set_size(arguments.rest, 0);
+        while (*++command)
+            g_ptr_array_add(arguments.rest, g_strdup(*command));
+    }
+    return arguments;
+}
+
+void arguments_clear(struct arguments *arguments) {
+    g_ptr_array_unref(arguments->driver);
+    g_ptr_array_unref(arguments->rest);
+    g_ptr_array_unref(arguments->selectors);
+    g_free(arguments->output);
+}

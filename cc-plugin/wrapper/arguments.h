@@ -1,0 +1,22 @@
+/* What a compiler's command line asks for. */
+#ifndef PROFRT_ARGUMENTS_H
+#define PROFRT_ARGUMENTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct arguments {
+    GPtrArray *driver;    /* the compiler's name, after any launchers such as ccache */
+    GPtrArray *rest;      /* its arguments, less those that ask for other hooks */
+    GPtrArray *selectors; /* those that choose the compiler behind the name, or its target */
+    char *output;
+    bool has_input;  /* else it is a question, such as --version */
+    bool has_source; /* an input that is neither assembly nor for the linker */
+    bool links;      /* it makes a program or a shared library */
+    bool is_static;
+};
+
+struct arguments arguments_read(char **command);
+void arguments_clear(struct arguments *arguments);
+
+#endif

@@ -1,0 +1,11 @@
+/* The command that takes the place of the user's. */
+#ifndef PROFRT_COMMAND_H
+#define PROFRT_COMMAND_H
+
+#include "arguments.h"
+#include "probe.h"
+
+/* Its words, and then NULL. */
+GPtrArray *command_compose(const struct arguments *arguments, const struct compiler *compiler);
+
+#endif

@@ -1,0 +1,160 @@
+#include "probe.h"
+
+#include "fail.h"
+#include "installation.h"
+
+#include <glib/gstdio.h>
+
+/*
+ * -fprofile is the half of -pg that makes code: the link step and gmon.out know nothing of it.
+ * Merged functions would share a count, and split ones would count only their slow paths.
+ */
+#define GCC_FLAGS "-fprofile -mfentry -minstrument-return=call -fno-ipa-icf -fno-partial-inlining"
+/* Given to the driver, these would also link LLVM's runtime. */
+#define XRAY_FLAGS "-Xclang -fxray-instrument -Xclang -fxray-instruction-threshold=1"
+
+/* The best come first. Sleds have had their present form since LLVM 11. */
+static const struct method methods[] = {
+    {"gcc-plugin", "gcc", .plugin = "gcc", .plugin_flag = "-fplugin=", .flags = GCC_FLAGS,
+     .digest_flag = "-fplugin-arg-gcc-digest=", .evidence = "__return__", .acts_in_link = true},
+    {"gcc-flags", "gcc", .flags = GCC_FLAGS, .evidence = "__return__", .acts_in_link = true},
+    {"clang-plugin", "clang", .plugin = "llvm", .plugin_flag = "-fpass-plugin=", .flags = "",
+     .digest_flag = "-frandom-seed=", .evidence = "xray_instr_map"},
+    {"flang-plugin", "flang", .plugin = "llvm", .plugin_flag = "-fpass-plugin=", .flags = "",
+     .evidence = "xray_instr_map"},
+    {"clang-flags", "clang", .least_version = 11, .flags = XRAY_FLAGS,
+     .evidence = "xray_instr_map"},
+    {"after-inlining", .flags = "-finstrument-functions-after-inlining",
+     .evidence = "__cyg_profile_func_enter"},
+    {"before-inlining", .flags = "-finstrument-functions", .evidence = "__cyg_profile_func_enter"},
+};
+
+static const struct {
+    const char *name, *text;
+} samples[] = {
+    {"sample.c", "void sample(void);\nvoid sample(void) {}\n"},
+    {"sample.f90", "subroutine sample\nend subroutine\n"},
+};
+
+const struct method *method_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        if (g_str_equal(methods[i].name, name))
+            return &methods[i];
+    return NULL;
+}
+
+static char *plugin_of(const struct compiler *compiler) {
+    return installation_private_file(compiler->method->plugin, compiler->version, ".so");
+}
+
+void method_add_flags(const struct compiler *compiler, GPtrArray *command) {
+    g_auto(GStrv) flags = g_strsplit(compiler->method->flags, " ", -1);
+    for (char **flag = flags; *flag; flag++)
+        g_ptr_array_add(command, g_strdup(*flag));
+    if (compiler->method->plugin) {
+        g_autofree char *plugin = plugin_of(compiler);
+        g_ptr_array_add(command, g_strconcat(compiler->method->plugin_flag, plugin, NULL));
+    }
+}
+
+static GPtrArray *copy_of(GPtrArray *words) {
+    GPtrArray *copy = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < words->len; i++)
+        g_ptr_array_add(copy, g_strdup(words->pdata[i]));
+    return copy;
+}
+
+/* All that the command prints. Its status tells little: some MPI wrappers fail after answering. */
+static char *output_of(GPtrArray *command) {
+    g_ptr_array_add(command, NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+    g_autofree char *output = NULL;
+    g_autofree char *errors = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_spawn_sync(NULL, (char **)command->pdata, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                      &output, &errors, NULL, &error))
+        errx(STATUS_NOT_FOUND, "%s", error->message);
+    return g_strconcat(output, errors, NULL);
+}
+
+static void copy_match(const char *text, const char *pattern, char *found, size_t size) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *part =
+        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    g_strlcpy(found, part ? part : "", size);
+}
+
+static struct compiler identify(GPtrArray *driver) {
+    g_autoptr(GPtrArray) command = copy_of(driver);
+    g_ptr_array_add(command, g_strdup("-v"));
+    g_autofree char *answer = output_of(command);
+    char target[64];
+    copy_match(answer, "^Target: (\\S+)", target, sizeof target);
+    if (*target && !g_pattern_match_simple("x86_64*linux*", target))
+        fail("%s compiles for %s, and profrt traces x86-64 Linux only", (char *)driver->pdata[0],
+             target);
+    /* Intel's classic compilers name a "gcc version" too, but not at the start of a line. */
+    struct compiler compiler = {0};
+    copy_match(answer, "(^gcc|clang|flang)(?:-new)? version \\d", compiler.family,
+               sizeof compiler.family);
+    copy_match(answer, "(?:^gcc|clang|flang)(?:-new)? version ([\\d.]+)", compiler.version,
+               sizeof compiler.version);
+    return compiler;
+}
+
+static bool suits(const struct compiler *compiler, bool no_plugin) {
+    const struct method *method = compiler->method;
+    g_autofree char *plugin = method->plugin && !no_plugin ? plugin_of(compiler) : NULL;
+    return (!method->family || g_str_equal(method->family, compiler->family)) &&
+           strtol(compiler->version, NULL, 10) >= method->least_version &&
+           (!method->plugin || plugin);
+}
+
+/* Some compilers only warn of a flag that they ignore, so the object decides. */
+static bool works(const struct compiler *compiler, GPtrArray *driver, const char *folder) {
+    bool has_evidence = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(samples) && !has_evidence; i++) {
+        g_autofree char *source = g_build_filename(folder, samples[i].name, NULL);
+        g_autofree char *object = g_build_filename(folder, "sample.o", NULL);
+        g_autoptr(GError) error = NULL;
+        if (!g_file_set_contents_full(source, samples[i].text, -1, 0, 0600, &error))
+            fail("%s", error->message);
+        g_autoptr(GPtrArray) command = copy_of(driver);
+        method_add_flags(compiler, command);
+        const char *words[] = {"-c", source, "-o", object};
+        for (size_t j = 0; j < G_N_ELEMENTS(words); j++)
+            g_ptr_array_add(command, g_strdup(words[j]));
+        g_free(output_of(command));
+        g_autofree char *bytes = NULL;
+        size_t size = 0;
+        const char *evidence = compiler->method->evidence;
+        has_evidence = g_file_get_contents(object, &bytes, &size, NULL) &&
+                       memmem(bytes, size, evidence, strlen(evidence));
+        g_remove(source);
+        g_remove(object);
+    }
+    return has_evidence;
+}
+
+struct compiler probe_compiler(GPtrArray *driver, bool no_plugin) {
+    struct compiler compiler = identify(driver);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("profrt-cc-XXXXXX", &error);
+    if (!folder)
+        fail("%s", error->message);
+    bool is_found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(methods) && !is_found; i++) {
+        compiler.method = &methods[i];
+        is_found = suits(&compiler, no_plugin) && works(&compiler, driver, folder);
+    }
+    g_rmdir(folder);
+    if (!is_found && g_str_equal(compiler.family, "flang"))
+        fail("flang %s has no flag for hooks, so it needs profrt's plug-in for LLVM %s",
+             compiler.version, compiler.version);
+    if (!is_found)
+        fail("%s cannot instrument: it made no hooks in a sample of C or Fortran, even with "
+             "-finstrument-functions",
+             (char *)driver->pdata[0]);
+    return compiler;
+}
