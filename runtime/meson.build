@@ -4,7 +4,8 @@ endif
 arch = 'arch' / host_machine.cpu_family()
 
 # Each folder uses only those before it.
-runtime_includes = include_directories(arch, 'base', 'store', 'names', 'record', 'life', 'hooks')
+runtime_includes = include_directories(arch, 'base', 'store', 'names', 'unwind', 'record', 'life',
+  'hooks')
 
 # The keeper has no TLS for a canary, and lazy binding would run the loader inside a hook.
 guest_arguments = ['-O2', '-fno-stack-protector', '-fno-plt', '-U_FORTIFY_SOURCE']
@@ -20,6 +21,7 @@ runtime_lib = static_library('runtime',
   'base/settings.c', 'base/slot.c', 'base/workbench.c',
   'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/run_folder.c',
   'names/debug_file.c', 'names/functions.c', 'names/modules.c', 'names/rules.c',
+  'unwind/eh_frame.c', 'unwind/expression.c', 'unwind/recipe.c', 'unwind/step.c', 'unwind/unwind.c',
   'record/actions.c', 'record/coroutines.c', 'record/deferred.c', 'record/folding.c',
   'record/frames.c', 'record/nodes.c', 'record/repair.c', 'record/roster.c', 'record/sampler.c',
   'record/state.c', 'record/table.c', 'record/tallies.c', 'record/timeline.c', 'record/tree.c',

@@ -14,6 +14,7 @@
 #include "slot.h"
 #include "state.h"
 #include "tallies.h"
+#include "unwind.h"
 #include "workbench.h"
 
 #include <errno.h>
@@ -105,6 +106,7 @@ static void start_trace(void *collecting) {
     state.toggled_at = 0;
     journal_start();
     modules_start();
+    unwind_start();
     functions_start();
     tallies_start();
     roster_start();

@@ -8,6 +8,7 @@
 #include "rules.h"
 #include "slot.h"
 #include "state.h"
+#include "unwind.h"
 #include "workbench.h"
 
 #include <errno.h>
@@ -66,6 +67,7 @@ static void load(uintptr_t code) {
 
 static void forget_code(uintptr_t start, uintptr_t end) {
     functions_forget(start, end);
+    unwind_forget(start, end);
     state_announce(&state.code_changes);
 }
 

@@ -1,0 +1,47 @@
+#include "unwind.h"
+
+#include "step.h"
+#include "system.h"
+
+#include <errno.h>
+
+struct own_view {
+    struct stack_view view;
+    uintptr_t good_page;
+};
+
+/* The kernel reads the new mask before it refuses the request, and no sandbox forbids this call. */
+static bool is_readable(uintptr_t address) {
+    return address && SYSTEM(rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) == -EINVAL;
+}
+
+static bool read_own(struct stack_view *view, uintptr_t address, uintptr_t *word) {
+    struct own_view *own = (struct own_view *)view;
+    uintptr_t page = address / ARCH_PAGE_SIZE;
+    if (address % sizeof *word || (page != own->good_page && !is_readable(address)))
+        return false;
+    own->good_page = page;
+    *word = *(const uintptr_t *)address;
+    return true;
+}
+
+bool unwind_own_stack(unwind_visitor *visit, void *context) {
+    struct own_view own = {{read_own}, UINTPTR_MAX};
+    struct registers registers = {0};
+    registers_capture(&registers);
+    bool has_visited = false;
+    unsigned changes = 0;
+    for (bool is_own = true;; is_own = false) {
+        uintptr_t code = registers_code(&registers);
+        uintptr_t stack = registers.values[REGISTER_STACK];
+        struct recipe spare;
+        const struct recipe *recipe = step_recipe(code, &spare);
+        if (step_to_caller(recipe, &own.view, &registers) != STEP_MADE ||
+            !step_leads_on(stack, registers.values[REGISTER_STACK], &changes))
+            return has_visited;
+        has_visited = !is_own;
+        uintptr_t return_slot = registers.values[REGISTER_STACK] - sizeof(uintptr_t);
+        if (!is_own && !visit(context, code, recipe->function_start, return_slot))
+            return true;
+    }
+}
