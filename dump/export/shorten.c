@@ -54,6 +54,19 @@ static void elide_brackets(char *name, char open, char close, int level) {
     }
 }
 
+/* Keeps the last two parts, such as a class and its method. */
+static void elide_outer_scopes(char *name, unsigned width) {
+    size_t size = strlen(name);
+    char *end = name;
+    char *inner = strstr(name, "::");
+    for (char *next; inner && (next = strstr(inner + 2, "::")); inner = next) {
+        end = inner;
+        if (ELLIPSIS_SIZE + size - (size_t)(end - name) <= width)
+            break;
+    }
+    elide(name, end);
+}
+
 void shorten_name(char *name, unsigned width) {
     static const struct {
         char open, close;
@@ -61,5 +74,7 @@ void shorten_name(char *name, unsigned width) {
     } steps[] = {{'<', '>', 2}, {'<', '>', 1}, {'(', ')', 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(steps) && columns_of(name) > width; i++)
         elide_brackets(name, steps[i].open, steps[i].close, steps[i].level);
+    if (columns_of(name) > width)
+        elide_outer_scopes(name, width);
     cut_middle(name, width);
 }

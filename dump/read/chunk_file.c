@@ -5,6 +5,7 @@
 enum {
     HEADER_SIZE = sizeof(struct chunk_header),
     MAX_STORED_SIZE = 2 * CHUNK_MAX_RAW_SIZE,
+    MOST_WASTED = 2 * MAX_STORED_SIZE,
 };
 
 /* One serves all files, since a run may have thousands. */
@@ -63,13 +64,13 @@ static bool take_timeline(struct source *source, struct collector *collector,
 static bool take_chunk(struct source *source, struct collector *collector,
                        const struct chunk_header *header) {
     struct run *run = collector->process->run;
-    uint64_t earned = HEADER_SIZE + (header->thread ? 0 : (uint64_t)header->stored_size);
-    sum_add(&run->limits.memory, earned * RUN_EXPANSION);
+    sum_add(&run->limits.memory, HEADER_SIZE * RUN_EXPANSION);
     if (header->thread)
         return take_timeline(source, collector, header);
     struct reader records;
     if (!run_spend(run, header->raw_size) || !unpack(source, collector->offset, header, &records))
         return false;
+    sum_add(&run->limits.memory, (uint64_t)header->stored_size * RUN_EXPANSION);
     struct record record;
     while (!run->refusal && record_next(&records, &record))
         collector_add(collector, &record);
@@ -122,7 +123,7 @@ void chunk_file_scan(struct source *source, struct collector *collector) {
             }
             /* Chunks may lie inside a torn one, but looking there every time is quadratic. */
             wasted += header.stored_size;
-            if (wasted > source->size)
+            if (wasted > MOST_WASTED)
                 offset += header.stored_size;
         }
         offset = next_good_header(source, offset);
