@@ -30,9 +30,9 @@ static unsigned judge_shown(struct filter *filter, const char *shown, bool any_c
         if (length == longer_length)
             continue;
         longer_length = length;
-        verdict |= index_match(filter, filter->scratch, any_case, false);
+        verdict |= index_match(filter, filter->scratch, any_case, FORM_NAME);
         if (last)
-            verdict |= index_match(filter, filter->scratch + last, any_case, true);
+            verdict |= index_match(filter, filter->scratch + last, any_case, FORM_COMPONENT);
     }
     return verdict;
 }
@@ -42,6 +42,22 @@ unsigned filter_judge(struct filter *filter, const struct filter_subject *subjec
         return 0;
     unsigned verdict = judge_shown(filter, subject->shown, subject->any_case);
     if (subject->linker && *subject->linker && strcmp(subject->linker, subject->shown) != 0)
-        verdict |= index_match(filter, subject->linker, subject->any_case, false);
+        verdict |= index_match(filter, subject->linker, subject->any_case, FORM_NAME);
     return verdict;
+}
+
+bool filter_has_files(const struct filter *filter) {
+    return filter->file_kinds != 0;
+}
+
+bool filter_keeps_file(struct filter *filter, const char *path) {
+    if (!filter_has_files(filter))
+        return true;
+    unsigned verdict = index_match(filter, path, false, FORM_FILE);
+    for (const char *tail = path; (tail = strchr(tail, '/'));) {
+        tail++;
+        verdict |= index_match(filter, tail, false, strchr(tail, '/') ? FORM_FILE_TAIL : FORM_FILE);
+    }
+    struct filter_policy policy = {.kinds = filter->file_kinds};
+    return filter_decide(policy, verdict, 0, &(bool){false}) == FILTER_KEEP;
 }

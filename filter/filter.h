@@ -81,13 +81,22 @@ static inline enum filter_action filter_decide(struct filter_policy policy, unsi
     return *in_focus && included && !(verdict & FILTER_EXCLUDE) ? FILTER_KEEP : FILTER_SKIP;
 }
 
-/* True while some pattern has matched nothing. */
+/* Whether there are `file:` patterns. They are no part of the policy or of a function's verdict. */
+bool filter_has_files(const struct filter *filter);
+
+/* Whether those patterns keep the functions of this source file. The path is absolute. */
+bool filter_keeps_file(struct filter *filter, const char *path);
+
+/* True while some pattern has matched nothing, as a `file:` pattern never matches a name. */
 bool filter_has_unmatched(const struct filter *filter);
 
 /* Like filter_judge(), and patterns that still match nothing remember the nearest name offered. */
 void filter_offer(struct filter *filter, const struct filter_subject *subject);
 
-/* Gives one sentence for each pattern that matched nothing; past ten, one that counts the rest. */
+/*
+ * Gives one sentence for each pattern that matched nothing; past ten, one that counts the rest. One
+ * more says that `file:` patterns, if there are any, apply at compile time only.
+ */
 void filter_report_unmatched(const struct filter *filter,
                              void (*say)(void *context, const char *sentence), void *context);
 

@@ -71,6 +71,7 @@ static bool insert(struct pattern_index *index, struct pattern *pattern) {
     struct link **list = bucket(index, index->by_text, hash);
     for (const struct link *link = *list; link; link = link->next) {
         if (link->hash == hash && link->pattern->kind == pattern->kind &&
+            link->pattern->is_file == pattern->is_file &&
             strcmp(link->pattern->text, pattern->text) == 0)
             return false;
     }
@@ -130,8 +131,8 @@ bool index_add(struct filter *filter, const struct pattern_list *added) {
         if (!insert(&filter->index, pattern))
             continue;
         pattern_list_append(all, pattern);
-        filter->unmatched_count++;
-        filter->policy.kinds |= pattern->kind;
+        filter->unmatched_count += !pattern->has_matched;
+        *(pattern->is_file ? &filter->file_kinds : &filter->policy.kinds) |= pattern->kind;
     }
     return true;
 }
@@ -139,12 +140,19 @@ bool index_add(struct filter *filter, const struct pattern_list *added) {
 struct lookup {
     struct filter *filter;
     const char *name;
-    bool any_case, is_component;
+    bool any_case;
+    enum form form;
     unsigned verdict;
 };
 
+static bool is_for(const struct pattern *pattern, enum form form) {
+    if (pattern->is_file)
+        return form == FORM_FILE || (form == FORM_FILE_TAIL && pattern->is_qualified);
+    return form == FORM_NAME || (form == FORM_COMPONENT && !pattern->is_qualified);
+}
+
 static bool is_worth_trying(const struct lookup *lookup, const struct pattern *pattern) {
-    return !(lookup->is_component && pattern->is_qualified) &&
+    return is_for(pattern, lookup->form) &&
            !(pattern->has_matched && lookup->verdict & pattern->kind);
 }
 
@@ -174,9 +182,9 @@ static bool is_same(const char *a, const char *b, bool any_case) {
     return *a == *b;
 }
 
-unsigned index_match(struct filter *filter, const char *name, bool any_case, bool is_component) {
+unsigned index_match(struct filter *filter, const char *name, bool any_case, enum form form) {
     struct pattern_index *index = &filter->index;
-    struct lookup lookup = {filter, name, any_case, is_component, 0};
+    struct lookup lookup = {filter, name, any_case, form, 0};
     index->lookups++;
 
     size_t length = strlen(name);

@@ -91,6 +91,26 @@ struct pattern *pattern_create(struct filter *filter, enum filter_kind kind, con
     return pattern;
 }
 
+struct pattern *pattern_create_for_files(struct filter *filter, enum filter_kind kind,
+                                         const char *text, size_t length) {
+    struct pattern *pattern =
+        filter->allocate(filter->context, sizeof *pattern + length + sizeof "*");
+    if (!pattern)
+        return NULL;
+    char *glob = memcpy(pattern + 1, text, length);
+    if (glob[length - 1] == '/')
+        glob[length] = '*';
+    pattern->is_qualified = strchr(glob, '/') != NULL;
+    while (strncmp(glob, "./", 2) == 0 || strncmp(glob, "../", 3) == 0)
+        glob = strchr(glob, '/') + 1;
+    pattern->text = pattern->globs[0] = glob;
+    pattern->kind = kind;
+    pattern->is_file = true;
+    /* A compiler sees few of the files, so that a pattern matches none of them says nothing. */
+    pattern->has_matched = true;
+    return pattern;
+}
+
 void pattern_list_append(struct pattern_list *list, struct pattern *pattern) {
     pattern->next = NULL;
     *(list->last ? &list->last->next : &list->first) = pattern;

@@ -24,7 +24,8 @@ struct pattern {
     struct link by_text, by_key;
     uint64_t tried; /* the last lookup that tried the globs */
     enum filter_kind kind;
-    bool is_qualified; /* it has a `::` */
+    bool is_file;
+    bool is_qualified; /* it has a `::`, or for a file a `/` */
     bool has_matched;
 };
 
@@ -57,7 +58,8 @@ struct filter {
     void *context;
     struct filter_policy policy;
     struct pattern_list patterns;
-    size_t unmatched_count;
+    size_t unmatched_count; /* of those for names */
+    unsigned file_kinds;
     struct pattern_index index;
     /* For the first patterns that are unmatched; `last_suggested` is where the next ones start. */
     struct suggestion suggestions[REPORTED_PATTERNS];
@@ -70,6 +72,10 @@ struct filter {
 struct pattern *pattern_create(struct filter *filter, enum filter_kind kind, const char *text,
                                size_t length);
 
+/* The same for a glob of source files. */
+struct pattern *pattern_create_for_files(struct filter *filter, enum filter_kind kind,
+                                         const char *text, size_t length);
+
 void pattern_list_append(struct pattern_list *list, struct pattern *pattern);
 
 /* The next run of plain characters in a glob, which every match must hold. False at the end. */
@@ -81,8 +87,16 @@ bool pattern_matches_glob(const struct pattern *pattern, const char *name, bool 
  */
 bool index_add(struct filter *filter, const struct pattern_list *added);
 
+/* What a text is, and so which patterns may match it. */
+enum form {
+    FORM_NAME,
+    FORM_COMPONENT, /* the last of a name: for patterns that are not qualified */
+    FORM_FILE,      /* a whole path, or its last component */
+    FORM_FILE_TAIL, /* the last few components: for qualified patterns */
+};
+
 /* The kinds of pattern that match this form of a name. Notes them as matched. */
-unsigned index_match(struct filter *filter, const char *name, bool any_case, bool is_component);
+unsigned index_match(struct filter *filter, const char *name, bool any_case, enum form form);
 
 const char *filter_keyword(enum filter_kind kind);
 

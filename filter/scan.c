@@ -150,23 +150,48 @@ bool scan_value(struct scanner *scanner, const char **item, size_t *length) {
     return true;
 }
 
+/* The length of the `file:` that starts the text, if any. `file::open` is a function. */
+static size_t file_prefix_length(const char *at, const char *end) {
+    size_t length = strlen("file:");
+    bool has_prefix = (size_t)(end - at) >= length && ascii_is(at, length, "file:");
+    return has_prefix && !ascii_prefix_length(at + length, end, ":") ? length : 0;
+}
+
+static bool scan_glob(struct scanner *scanner, enum filter_kind kind) {
+    size_t outer_prefix = file_prefix_length(scanner->at, scanner->end);
+    scanner->at += outer_prefix;
+    scan_skip_blanks(scanner);
+    const char *item;
+    size_t length;
+    if (!scan_value(scanner, &item, &length))
+        return false;
+    scanner->at += !scan_at_rule_end(scanner);
+    size_t quoted_prefix = file_prefix_length(item, item + length);
+    item += quoted_prefix;
+    length -= quoted_prefix;
+    bool is_file = outer_prefix || quoted_prefix;
+    if (!length)
+        return !is_file || scan_fail(scanner, "'file:' names no file; put a pattern after it");
+    if (is_file && kind != FILTER_INCLUDE && kind != FILTER_EXCLUDE)
+        return scan_fail(scanner, "'%s' takes functions; 'file:' goes with include and exclude",
+                         filter_keyword(kind));
+    char quote[QUOTE_SIZE];
+    if (length >= SHAPE_MAX_SIZE)
+        return scan_fail(scanner, "the pattern '%s' is over %d bytes; shorten it with a *",
+                         message_quote(item, length, quote), SHAPE_MAX_SIZE - 1);
+    struct pattern *pattern = is_file
+                                  ? pattern_create_for_files(scanner->filter, kind, item, length)
+                                  : pattern_create(scanner->filter, kind, item, length);
+    if (!pattern)
+        return scan_out_of_memory(scanner);
+    pattern_list_append(&scanner->found, pattern);
+    return true;
+}
+
 bool scan_globs(struct scanner *scanner, enum filter_kind kind) {
     for (scan_skip_blanks(scanner); !scan_at_rule_end(scanner); scan_skip_blanks(scanner)) {
-        const char *item;
-        size_t length;
-        if (!scan_value(scanner, &item, &length))
+        if (!scan_glob(scanner, kind))
             return false;
-        scanner->at += !scan_at_rule_end(scanner);
-        if (!length)
-            continue;
-        char quote[QUOTE_SIZE];
-        if (length >= SHAPE_MAX_SIZE)
-            return scan_fail(scanner, "the pattern '%s' is over %d bytes; shorten it with a *",
-                             message_quote(item, length, quote), SHAPE_MAX_SIZE - 1);
-        struct pattern *pattern = pattern_create(scanner->filter, kind, item, length);
-        if (!pattern)
-            return scan_out_of_memory(scanner);
-        pattern_list_append(&scanner->found, pattern);
     }
     return true;
 }

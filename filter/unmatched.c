@@ -28,7 +28,7 @@ const char *message_quote(const char *text, size_t length, char out[QUOTE_SIZE])
 }
 
 bool filter_has_unmatched(const struct filter *filter) {
-    return filter->unmatched_count > 0;
+    return filter->unmatched_count > 0 || filter_has_files(filter);
 }
 
 /* Only the patterns that will be reported are worth the cost of a distance to every name. */
@@ -116,4 +116,7 @@ void filter_report_unmatched(const struct filter *filter,
                  rest == 1 ? "" : "s");
         say(context, sentence);
     }
+    if (filter_has_files(filter))
+        say(context, "'file:' patterns apply at compile time only, with profrt-cc --filter-file; "
+                     "here they had no effect");
 }

@@ -58,6 +58,8 @@ TEST(errors_name_the_line_the_word_and_the_fix_and_add_nothing) {
         {"max-depth 4294967296", "not '4294967296'"},
         {"prune \"a, b", "the quote before 'a, b' is not closed"},
         {"prune 'a' 'b'", "put a comma"},
+        {"prune file:a.c", "'file:' goes with include and exclude"},
+        {"exclude file:", "'file:' names no file"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         char rules[100];
@@ -142,6 +144,43 @@ TEST(a_pattern_that_matched_nothing_is_named_with_the_nearest_name) {
                            "\n2 more patterns matched nothing\n"));
 }
 
+TEST(a_file_pattern_matches_a_path_its_name_or_its_last_components) {
+    const char *const path = "/home/test_runs/my app/third_party/zlib/operator[1].c";
+    const char *const matching[] = {
+        "file:*/third_party/*", "file:*third_party*",   "file:third_party/*", "file:third_party/",
+        "file:../third_party/", "FILE: ./zlib/*.c",     "file:operator*",     "file:*.[ch]",
+        "file:/home/*",         "file:'my app/*', x.c", "\"file:my app/\"",
+    };
+    const char *const others[] = {"file:test_*.c", "file:party/*", "file:/zlib/*", "file:*.C",
+                                  "*.c",           "file::*",      "file:zlib"};
+    char rule[80];
+    for (size_t i = 0; i < COUNT(matching) + COUNT(others); i++) {
+        bool is_match = i < COUNT(matching);
+        const char *glob = is_match ? matching[i] : others[i - COUNT(matching)];
+        snprintf(rule, sizeof rule, "exclude %s", glob);
+        assert_true(load(rule));
+        assert_int_equal(filter_keeps_file(filter, path), !is_match);
+    }
+}
+
+TEST(files_and_names_are_judged_apart) {
+    assert_true(load("include file:src/, file:main; exclude file:old_*, main, file::open"));
+    assert_true(filter_keeps_file(filter, "/app/src/new.c"));
+    assert_true(filter_keeps_file(filter, "/app/main"));
+    assert_false(filter_keeps_file(filter, "/app/src/old_one.c"));
+    assert_false(filter_keeps_file(filter, "/app/lib/new.c"));
+    assert_int_equal(filter_policy_of(filter).kinds, FILTER_EXCLUDE);
+    assert_true(judge("main") == FILTER_EXCLUDE && judge("file::open") == FILTER_EXCLUDE);
+    assert_int_equal(judge("old_one"), 0);
+}
+
+TEST(file_patterns_are_reported_once_where_there_are_only_names) {
+    assert_string_equal(unmatched_after_offers("exclude file:a.c, main; include file:*"),
+                        "'file:' patterns apply at compile time only, with profrt-cc "
+                        "--filter-file; here they had no effect\n");
+    assert_true(filter_has_unmatched(filter));
+}
+
 TEST(a_typo_is_found_at_the_end_of_a_large_program) {
     assert_true(load("exclude flx"));
     for (int i = 0; i < 20000; i++)
@@ -199,6 +238,9 @@ int main(void) {
         cmocka_unit_test(globs_match_each_form_of_a_name),
         cmocka_unit_test(cxx_punctuation_is_literal),
         cmocka_unit_test(a_pattern_that_matched_nothing_is_named_with_the_nearest_name),
+        cmocka_unit_test(a_file_pattern_matches_a_path_its_name_or_its_last_components),
+        cmocka_unit_test(files_and_names_are_judged_apart),
+        cmocka_unit_test(file_patterns_are_reported_once_where_there_are_only_names),
         cmocka_unit_test(a_typo_is_found_at_the_end_of_a_large_program),
         cmocka_unit_test(a_failed_allocation_changes_nothing),
         cmocka_unit_test(the_index_agrees_with_trying_every_glob),
