@@ -1,4 +1,34 @@
-# Plug-ins and modules that suit one compiler version only.
+fs = import('fs')
+
+# For plug-ins and modules, which suit one version of one compiler.
 private_folder = get_option('libdir') / 'profrt'
 
+subdir('choice')
 subdir('wrapper')
+
+has_cxx = add_languages('cpp', required: false, native: false)
+# Compilers are built without RTTI, and a sanitizer cannot be loaded into them.
+plugin_settings = {
+  'dependencies': choice_dep,
+  'gnu_symbol_visibility': 'inlineshidden',
+  'install': true,
+  'install_dir': private_folder,
+  'link_args': '-Wl,--exclude-libs,ALL',
+  'name_prefix': '',
+  'override_options': ['cpp_std=gnu++17', 'cpp_rtti=false', 'cpp_eh=none', 'debug=false',
+    'optimization=1', 'b_sanitize=none'],
+}
+flang_modules = {}
+subdir('gcc')
+subdir('llvm')
+
+# Its file has a fixed name, so the build folder has room for the last flang's only.
+if flang_modules.keys().length() > 0
+  version = flang_modules.keys()[-1]
+  custom_target('profctl-flang',
+    input: '../fortran/profctl.f90',
+    output: 'profctl.mod',
+    command: [flang_modules[version], '-fsyntax-only', '-J', '@OUTDIR@', '@INPUT@'],
+    install: true,
+    install_dir: private_folder / 'flang_' + version)
+endif

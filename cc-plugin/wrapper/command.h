@@ -3,7 +3,7 @@
 #define PROFRT_COMMAND_H
 
 #include "arguments.h"
-#include "probe.h"
+#include "method.h"
 
 /* Its words, and then NULL. */
 GPtrArray *command_compose(const struct arguments *arguments, const struct compiler *compiler);

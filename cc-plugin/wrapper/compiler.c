@@ -2,6 +2,7 @@
 
 #include "fail.h"
 #include "installation.h"
+#include "probe.h"
 
 #include <glib/gstdio.h>
 #include <stdint.h>

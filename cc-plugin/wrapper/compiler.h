@@ -3,7 +3,7 @@
 #define PROFRT_COMPILER_H
 
 #include "arguments.h"
-#include "probe.h"
+#include "method.h"
 
 /* Exits with a message if there is no such compiler, or it cannot instrument. */
 struct compiler compiler_find(const struct arguments *arguments, bool no_plugin);

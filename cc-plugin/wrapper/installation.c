@@ -21,6 +21,6 @@ char *installation_folder(const char *folder) {
 
 char *installation_private_file(const char *kind, const char *version, const char *suffix) {
     g_autofree char *libraries = installation_folder(LIB_FOLDER);
-    g_autofree char *path = g_strdup_printf("%s/profrt/%s-%s%s", libraries, kind, version, suffix);
+    g_autofree char *path = g_strdup_printf("%s/profrt/%s_%s%s", libraries, kind, version, suffix);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }

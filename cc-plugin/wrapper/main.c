@@ -1,10 +1,11 @@
 /* profrt-cc runs a compiler so that what it makes is traced. See docs/profrt-cc.md. */
-#include "../variables.h"
+#include "choice.h"
 #include "command.h"
 #include "compiler.h"
 #include "fail.h"
 #include "options.h"
 #include "sleds.h"
+#include "variables.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -68,7 +69,14 @@ int main(int count, char **words) {
     struct arguments arguments = arguments_read(options.command);
     int status;
     if (arguments.has_input) {
+        const char *problem = choice_load();
+        if (problem)
+            fail("%s", problem);
         struct compiler compiler = compiler_find(&arguments, options.no_plugin);
+        if (options.needs_plugin && arguments.has_source && !compiler.method->plugin)
+            fail("--filter-file, --min-size and --keep need a plug-in, and none is in use for %s; "
+                 "build profrt for this compiler, or filter at run time with PROFRT_FILTER_FILE",
+                 (char *)arguments.driver->pdata[arguments.driver->len - 1]);
         g_autoptr(GPtrArray) command = command_compose(&arguments, &compiler);
         const char *linked = arguments.links ? arguments.output : NULL;
         status = carry_out((char **)command->pdata, linked, options.show);

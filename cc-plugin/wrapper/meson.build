@@ -5,11 +5,11 @@ foreach name, folder : {'BIN': get_option('bindir'), 'LIB': get_option('libdir')
 endforeach
 
 executable('profrt-cc',
-  'arguments.c', 'command.c', 'compiler.c', 'installation.c', 'main.c', 'options.c', 'probe.c',
-  'sleds.c',
+  'arguments.c', 'command.c', 'compiler.c', 'digest.c', 'installation.c', 'main.c', 'method.c',
+  'options.c', 'probe.c', 'sleds.c',
   c_args: wrapper_folders + ['-DHAVE_DECL_BASENAME=1'],
   dependencies: [dependency('glib-2.0', version: '>= 2.68'), dependency('libelf'), demangler_dep,
-    sites_dep],
+    choice_dep, filter_dep, sites_dep],
   install: true)
 
 foreach compiler : ['gcc', 'g++', 'gfortran', 'clang', 'clang++', 'flang', 'mpicc', 'mpicxx',

@@ -1,7 +1,8 @@
 #include "options.h"
 
-#include "../variables.h"
 #include "fail.h"
+#include "quantity.h"
+#include "variables.h"
 
 #include <getopt.h>
 #include <glib.h>
@@ -76,14 +77,16 @@ static char **read_options(char **words) {
     }
 }
 
-static bool is_on(const char *variable) {
-    static const char *const on[] = {"1", "true", "yes", "on", NULL};
-    static const char *const off[] = {"", "0", "false", "no", "off", NULL};
+static bool is_set(const char *variable) {
     const char *value = g_getenv(variable);
-    g_autofree char *word = g_strstrip(g_ascii_strdown(value ? value : "", -1));
-    if (!g_strv_contains(on, word) && !g_strv_contains(off, word))
-        fail("%s=%s is neither on nor off", variable, value);
-    return g_strv_contains(on, word);
+    return value && *value;
+}
+
+static bool is_on(const char *variable) {
+    bool on = false;
+    if (is_set(variable) && !quantity_parse_switch(g_getenv(variable), &on))
+        fail("%s=%s is neither on nor off", variable, g_getenv(variable));
+    return on;
 }
 
 static void refuse_unknown_variables(void) {
@@ -110,5 +113,7 @@ struct options options_parse(char **words) {
     refuse_unknown_variables();
     options.show = is_on(SHOW_VARIABLE);
     options.no_plugin = is_on(NO_PLUGIN_VARIABLE);
+    options.needs_plugin =
+        is_set(FILTER_FILE_VARIABLE) || is_set(MIN_SIZE_VARIABLE) || is_set(KEEP_VARIABLE);
     return options;
 }

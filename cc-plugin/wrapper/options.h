@@ -6,7 +6,8 @@
 
 struct options {
     bool show, no_plugin;
-    char **command; /* the compiler and its arguments */
+    bool needs_plugin; /* some option chooses functions */
+    char **command;    /* the compiler and its arguments */
 };
 
 /* Exits on an error. Leaves the plug-ins' options in the environment. */

@@ -1,33 +1,8 @@
 #include "probe.h"
 
 #include "fail.h"
-#include "installation.h"
 
 #include <glib/gstdio.h>
-
-/*
- * -fprofile is the half of -pg that makes code: the link step and gmon.out know nothing of it.
- * Merged functions would share a count, and split ones would count only their slow paths.
- */
-#define GCC_FLAGS "-fprofile -mfentry -minstrument-return=call -fno-ipa-icf -fno-partial-inlining"
-/* Given to the driver, these would also link LLVM's runtime. */
-#define XRAY_FLAGS "-Xclang -fxray-instrument -Xclang -fxray-instruction-threshold=1"
-
-/* The best come first. Sleds have had their present form since LLVM 11. */
-static const struct method methods[] = {
-    {"gcc-plugin", "gcc", .plugin = "gcc", .plugin_flag = "-fplugin=", .flags = GCC_FLAGS,
-     .digest_flag = "-fplugin-arg-gcc-digest=", .evidence = "__return__", .acts_in_link = true},
-    {"gcc-flags", "gcc", .flags = GCC_FLAGS, .evidence = "__return__", .acts_in_link = true},
-    {"clang-plugin", "clang", .plugin = "llvm", .plugin_flag = "-fpass-plugin=", .flags = "",
-     .digest_flag = "-frandom-seed=", .evidence = "xray_instr_map"},
-    {"flang-plugin", "flang", .plugin = "llvm", .plugin_flag = "-fpass-plugin=", .flags = "",
-     .evidence = "xray_instr_map"},
-    {"clang-flags", "clang", .least_version = 11, .flags = XRAY_FLAGS,
-     .evidence = "xray_instr_map"},
-    {"after-inlining", .flags = "-finstrument-functions-after-inlining",
-     .evidence = "__cyg_profile_func_enter"},
-    {"before-inlining", .flags = "-finstrument-functions", .evidence = "__cyg_profile_func_enter"},
-};
 
 static const struct {
     const char *name, *text;
@@ -35,27 +10,6 @@ static const struct {
     {"sample.c", "void sample(void);\nvoid sample(void) {}\n"},
     {"sample.f90", "subroutine sample\nend subroutine\n"},
 };
-
-const struct method *method_named(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
-        if (g_str_equal(methods[i].name, name))
-            return &methods[i];
-    return NULL;
-}
-
-static char *plugin_of(const struct compiler *compiler) {
-    return installation_private_file(compiler->method->plugin, compiler->version, ".so");
-}
-
-void method_add_flags(const struct compiler *compiler, GPtrArray *command) {
-    g_auto(GStrv) flags = g_strsplit(compiler->method->flags, " ", -1);
-    for (char **flag = flags; *flag; flag++)
-        g_ptr_array_add(command, g_strdup(*flag));
-    if (compiler->method->plugin) {
-        g_autofree char *plugin = plugin_of(compiler);
-        g_ptr_array_add(command, g_strconcat(compiler->method->plugin_flag, plugin, NULL));
-    }
-}
 
 static GPtrArray *copy_of(GPtrArray *words) {
     GPtrArray *copy = g_ptr_array_new_with_free_func(g_free);
@@ -105,7 +59,7 @@ static struct compiler identify(GPtrArray *driver) {
 
 static bool suits(const struct compiler *compiler, bool no_plugin) {
     const struct method *method = compiler->method;
-    g_autofree char *plugin = method->plugin && !no_plugin ? plugin_of(compiler) : NULL;
+    g_autofree char *plugin = method->plugin && !no_plugin ? method_plugin(compiler) : NULL;
     return (!method->family || g_str_equal(method->family, compiler->family)) &&
            strtol(compiler->version, NULL, 10) >= method->least_version &&
            (!method->plugin || plugin);
@@ -144,8 +98,8 @@ struct compiler probe_compiler(GPtrArray *driver, bool no_plugin) {
     if (!folder)
         fail("%s", error->message);
     bool is_found = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(methods) && !is_found; i++) {
-        compiler.method = &methods[i];
+    for (const struct method *method = methods; method->name && !is_found; method++) {
+        compiler.method = method;
         is_found = suits(&compiler, no_plugin) && works(&compiler, driver, folder);
     }
     g_rmdir(folder);

@@ -1,0 +1,24 @@
+feature = get_option('gcc_plugin').require(has_cxx, error_message: 'it needs a C++ compiler')
+reason = has_cxx ? 'no GCC was found' : 'there is no C++ compiler'
+versions = []
+foreach name : feature.allowed() ? get_option('gcc_programs') : []
+  gcc = find_program(name, required: false)
+  if not gcc.found()
+    continue
+  endif
+  version = run_command(gcc, '-dumpfullversion', check: false).stdout().strip()
+  headers = run_command(gcc, '-print-file-name=plugin', check: false).stdout().strip() / 'include'
+  if not fs.is_file(headers / 'gcc-plugin.h')
+    reason = 'the headers of @0@ are missing (Debian: gcc-@1@-plugin-dev)'.format(name,
+      version.split('.')[0])
+  elif version not in versions
+    versions += version
+    shared_module('gcc_' + version, 'names.cpp', 'plugin.cpp', 'tail_calls.cpp',
+      cpp_args: ['-isystem', headers],
+      kwargs: plugin_settings)
+  endif
+endforeach
+feature.require(versions.length() > 0, error_message: reason)
+reason = get_option('gcc_plugin').disabled() ? 'disabled' : reason
+summary('GCC', versions.length() > 0 ? versions : 'none: ' + reason, section: 'Compiler plug-ins',
+  list_sep: ', ')

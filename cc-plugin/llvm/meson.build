@@ -1,0 +1,34 @@
+feature = get_option('llvm_plugin').require(has_cxx, error_message: 'it needs a C++ compiler')
+reason = has_cxx ? 'no llvm-config was found (Debian: llvm-dev)' : 'there is no C++ compiler'
+versions = []
+foreach name : feature.allowed() ? get_option('llvm_configs') : []
+  config = find_program(name, required: false)
+  if not config.found()
+    continue
+  endif
+  # Builds from a repository add letters, as in 19.0.0git.
+  version = run_command(config, '--version', check: false).stdout().strip('git\n')
+  headers = run_command(config, '--includedir', check: false).stdout().strip()
+  if version.version_compare('< 14')
+    reason = 'LLVM @0@ is older than 14'.format(version)
+  elif not fs.is_file(headers / 'llvm/Passes/PassPlugin.h')
+    reason = 'the headers of @0@ are missing (Debian: llvm-@1@-dev)'.format(name,
+      version.split('.')[0])
+  elif version not in versions
+    versions += version
+    # It links no LLVM library: the compiler that loads it has them.
+    shared_module('llvm_' + version, 'functions.cpp', 'plugin.cpp', 'tail_calls.cpp',
+      cpp_args: ['-isystem', headers],
+      kwargs: plugin_settings)
+
+    programs = run_command(config, '--bindir', check: false).stdout().strip()
+    flang = find_program(programs / 'flang', programs / 'flang-new', required: false)
+    if flang.found()
+      flang_modules += {version: flang}
+    endif
+  endif
+endforeach
+feature.require(versions.length() > 0, error_message: reason)
+reason = get_option('llvm_plugin').disabled() ? 'disabled' : reason
+summary('LLVM', versions.length() > 0 ? versions : 'none: ' + reason, section: 'Compiler plug-ins',
+  list_sep: ', ')

@@ -1,0 +1,38 @@
+/* The ways to get hooks from a compiler. */
+#ifndef PROFRT_METHOD_H
+#define PROFRT_METHOD_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct method {
+    const char *name;
+    const char *family;      /* the compiler's name for itself; NULL for any */
+    const char *flags;       /* separated by spaces */
+    const char *evidence;    /* a string that an instrumented object holds */
+    const char *plugin;      /* the kind of plug-in that it needs, or NULL */
+    const char *plugin_flag; /* the path follows */
+    /* A format for the version and a digest. It has no effect, but on a compiler cache. */
+    const char *digest_flag;
+    const char *locations_flag; /* tells the plug-in where functions are, even without -g */
+    int least_version;          /* the major one */
+    bool acts_in_link;          /* link-time optimisation needs the flags too */
+};
+
+struct compiler {
+    const struct method *method;
+    char family[16], version[32];
+};
+
+/* The best come first, and a row with no name last. */
+extern const struct method methods[];
+
+/* NULL when there is none of that name. */
+const struct method *method_named(const char *name);
+
+/* The path of the plug-in that the method needs, or NULL when it was not built. */
+char *method_plugin(const struct compiler *compiler);
+
+void method_add_flags(const struct compiler *compiler, GPtrArray *command);
+
+#endif
