@@ -7,11 +7,11 @@
 #define STACK ((uintptr_t)__builtin_frame_address(0))
 
 void prof_pause(void) {
-    instance()->set_paused(true);
+    instance()->set_paused(true, STACK);
 }
 
 void prof_resume(void) {
-    instance()->set_paused(false);
+    instance()->set_paused(false, STACK);
 }
 
 void prof_thread_pause(void) {

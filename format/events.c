@@ -1,32 +1,11 @@
 #include "events.h"
 
-uint32_t events_put(const struct event_columns *columns, uint32_t index, uint32_t extras_size,
-                    const struct event *event, uint64_t delta) {
-    if (event->kind == EVENT_ENTER && event->function < EVENT_CODE_LIMIT)
-        return events_put_code(columns, index, extras_size, event->function, delta);
-    uint8_t *extras =
-        columns->extras + events_put_code(columns, index, extras_size, event->kind, delta);
-    if (event_names_function(event->kind))
-        extras = varint_put(extras, event->function);
-    if (event->kind == EVENT_COUNTER) {
-        /* Round values end in zero bytes, which the swap turns into a short varint. */
-        union {
-            double value;
-            uint64_t bits;
-        } number = {event->value};
-        extras = varint_put(extras, __builtin_bswap64(number.bits));
-    }
-    return (uint32_t)(extras - columns->extras);
-}
-
 bool event_decode_extras(struct event_reader *reader, unsigned code, struct event *event) {
     event->kind = code;
     uint64_t function = event_names_function(code) ? reader_varint(&reader->extras) : 0;
     event->function = (uint32_t)function;
-    if (code == EVENT_COUNTER) {
-        uint64_t bits = __builtin_bswap64(reader_varint(&reader->extras));
-        memcpy(&event->value, &bits, sizeof bits);
-    }
+    if (code == EVENT_COUNTER)
+        event->value_bits = __builtin_bswap64(reader_varint(&reader->extras));
     if (code > EVENT_CUT || function >= FUNCTION_LIMIT)
         reader_fail(&reader->extras);
     return !reader->extras.failed;

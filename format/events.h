@@ -30,7 +30,10 @@ struct event {
     enum event_kind kind;
     uint32_t function; /* for entries, marks and counters */
     uint64_t ticks;
-    double value; /* for counters */
+    union { /* for counters */
+        double value;
+        uint64_t value_bits;
+    };
 };
 
 /* Columns being written. Until events_pack_deltas(), each delta takes a byte. */
@@ -54,7 +57,8 @@ static inline bool event_is_entry_or_exit(enum event_kind kind) {
 static inline uint32_t events_put_code(const struct event_columns *columns, uint32_t index,
                                        uint32_t extras_size, uint32_t code, uint64_t delta) {
     if (__builtin_expect(delta >= EVENT_DELTA_ESCAPE, 0)) {
-        extras_size = (uint32_t)(varint_put(columns->extras + extras_size, delta) - columns->extras);
+        extras_size =
+            (uint32_t)(varint_put(columns->extras + extras_size, delta) - columns->extras);
         delta = EVENT_DELTA_ESCAPE;
     }
     columns->codes[index] = (uint16_t)code;
@@ -63,8 +67,19 @@ static inline uint32_t events_put_code(const struct event_columns *columns, uint
 }
 
 /* Ignores event->ticks. Needs EVENT_MAX_EXTRAS of room, and returns the extras' new size. */
-uint32_t events_put(const struct event_columns *columns, uint32_t index, uint32_t extras_size,
-                    const struct event *event, uint64_t delta);
+static inline uint32_t events_put(const struct event_columns *columns, uint32_t index,
+                                  uint32_t extras_size, const struct event *event, uint64_t delta) {
+    if (event->kind == EVENT_ENTER && event->function < EVENT_CODE_LIMIT)
+        return events_put_code(columns, index, extras_size, event->function, delta);
+    uint8_t *extras =
+        columns->extras + events_put_code(columns, index, extras_size, event->kind, delta);
+    if (event_names_function(event->kind))
+        extras = varint_put(extras, event->function);
+    /* Round values end in zero bytes, which the swap turns into a short varint. */
+    if (event->kind == EVENT_COUNTER)
+        extras = varint_put(extras, __builtin_bswap64(event->value_bits));
+    return (uint32_t)(extras - columns->extras);
+}
 
 /* Packs two deltas into each byte of `out`. */
 struct bytes events_pack_deltas(const uint8_t *deltas, size_t count, uint8_t *out);

@@ -24,6 +24,7 @@ enum trace_mode {
     MODE_AUTO,
     MODE_TRACE,
     MODE_OFF,
+    MODE_LIGHT,
 };
 
 struct process_record {

@@ -4,7 +4,7 @@ endif
 arch = 'arch' / host_machine.cpu_family()
 
 # Each folder uses only those before it.
-runtime_includes = include_directories(arch, 'base', 'store', 'names', 'unwind', 'record', 'life',
+runtime_includes = include_directories(arch, 'base', 'store', 'names', 'patch', 'unwind', 'record', 'life',
   'hooks')
 
 # The keeper has no TLS for a canary, and lazy binding would run the loader inside a hook.
@@ -16,19 +16,21 @@ guest_options = ['b_lto=false', 'b_sanitize=none']
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
 
 runtime_lib = static_library('runtime',
-  arch / 'sites.c', arch / 'stacks.S',
+  arch / 'arch.c', arch / 'calls.c', arch / 'sites.c', arch / 'stacks.S',
   'base/clock.c', 'base/keeper.c', 'base/map.c', 'base/memory.c', 'base/message.c',
   'base/settings.c', 'base/slot.c', 'base/workbench.c',
   'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/run_folder.c',
   'names/debug_file.c', 'names/functions.c', 'names/modules.c', 'names/rules.c',
   'unwind/eh_frame.c', 'unwind/expression.c', 'unwind/recipe.c', 'unwind/step.c', 'unwind/unwind.c',
+  'patch/patcher.c', 'patch/switches.c', 'patch/xray.c',
+  'record/counting.c', 'record/physical.c', 'record/rebuild.c',
   'record/actions.c', 'record/coroutines.c', 'record/deferred.c', 'record/folding.c',
   'record/frames.c', 'record/nodes.c', 'record/repair.c', 'record/roster.c', 'record/sampler.c',
   'record/state.c', 'record/table.c', 'record/tallies.c', 'record/timeline.c', 'record/tree.c',
   'record/watch.c',
   'life/fork.c', 'life/instance.c', 'life/process.c', 'life/requests.c', 'life/static_threads.c',
   'hooks/entries.c', 'hooks/timed_calls.c',
-  c_args: guest_arguments,
+  c_args: guest_arguments + ['-mgeneral-regs-only'],
   dependencies: [format_dep, filter_dep, symbols_dep],
   gnu_symbol_visibility: 'hidden',
   include_directories: runtime_includes,
@@ -38,7 +40,7 @@ runtime_dep = declare_dependency(include_directories: 'life')
 
 # This object goes into every program and library that links the runtime. Debug information in it
 # would make debuggers step into each hook.
-hooks_lib = static_library('hooks', 'hooks/profile_func.c',
+hooks_lib = static_library('hooks', 'hooks/module.c', 'hooks/profile_func.c', arch / 'fentry.S',
   c_args: guest_arguments + ['-fomit-frame-pointer', '-g0'],
   dependencies: format_dep.partial_dependency(includes: true),
   include_directories: runtime_includes,

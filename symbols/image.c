@@ -100,6 +100,25 @@ static void read_debug_link(struct elf_image link, struct elf_facts *facts) {
         facts->debug_link = (const char *)link.data;
 }
 
+bool elf_find_section(struct elf_image image, const char *name, struct elf_section *found) {
+    Elf64_Ehdr header;
+    if (!read_header(image, &header))
+        return false;
+    Elf64_Shdr section;
+    size_t names_index = header.e_shstrndx;
+    if (names_index == SHN_XINDEX && elf_read_section(image, 0, &section))
+        names_index = section.sh_link;
+    struct elf_strings names = read_strings(image, names_index);
+    for (size_t i = 0; elf_read_section(image, i, &section); i++) {
+        if (strcmp(elf_string(names, section.sh_name), name) == 0) {
+            *found = (struct elf_section){contents_of(image, &section), section.sh_addr,
+                                          section.sh_size};
+            return true;
+        }
+    }
+    return false;
+}
+
 bool elf_read_facts(struct elf_image image, struct elf_facts *facts) {
     *facts = (struct elf_facts){.is_stripped = true};
     Elf64_Ehdr header;
@@ -108,19 +127,12 @@ bool elf_read_facts(struct elf_image image, struct elf_facts *facts) {
     facts->is_stripped = elf_read_symbols(image, SHT_SYMTAB).count == 0;
 
     Elf64_Shdr section;
-    size_t names_index = header.e_shstrndx;
-    if (names_index == SHN_XINDEX && elf_read_section(image, 0, &section))
-        names_index = section.sh_link;
-    struct elf_strings names = read_strings(image, names_index);
-    bool has_link = false;
-    for (size_t i = 0; elf_read_section(image, i, &section); i++) {
+    for (size_t i = 0; elf_read_section(image, i, &section); i++)
         if (section.sh_type == SHT_NOTE)
             find_build_id(contents_of(image, &section), section.sh_addralign, facts);
-        if (!has_link && strcmp(elf_string(names, section.sh_name), ".gnu_debuglink") == 0) {
-            has_link = true;
-            read_debug_link(contents_of(image, &section), facts);
-        }
-    }
+    struct elf_section link;
+    if (elf_find_section(image, ".gnu_debuglink", &link))
+        read_debug_link(link.contents, facts);
 
     Elf64_Phdr segment;
     for (size_t i = 0; !facts->build_id_size && read_segment(image, i, &segment); i++) {

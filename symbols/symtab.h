@@ -35,6 +35,14 @@ struct symtab;
 /* False when the image is no 64-bit ELF file. */
 bool elf_read_facts(struct elf_image image, struct elf_facts *facts);
 
+struct elf_section {
+    struct elf_image contents;
+    uint64_t address, size; /* the address is 0 for one that is not loaded */
+};
+
+/* The first section with this name. */
+bool elf_find_section(struct elf_image image, const char *name, struct elf_section *found);
+
 /* The link-time address of the byte at this file offset. False when no segment loads it. */
 bool elf_address_of_offset(struct elf_image image, uint64_t offset, uint64_t *address);
 

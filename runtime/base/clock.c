@@ -1,9 +1,13 @@
 #include "clock.h"
 
 #include "keeper.h"
+#include "memory.h"
+#include "symtab.h"
 #include "system.h"
 
+#include <elf.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 enum {
     NS_PER_TICK = 1000 / TICKS_PER_US,
@@ -16,6 +20,7 @@ enum {
 struct counter_clock clock_counter;
 static uint64_t origin_ns, origin_unix_ns;
 static uint64_t counter_step;
+static int (*kernel_clock)(clockid_t, struct timespec *);
 
 static bool counter_is_stable(void) {
     char source[64];
@@ -45,9 +50,35 @@ static uint64_t measure_step(void) {
     return USUAL_STEP;
 }
 
+/* Unlike libc's, the kernel's own function cannot be replaced by one that uses vector registers. */
+static void find_kernel_clock(void) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    if (!header)
+        return;
+    struct elf_image image = {(const uint8_t *)header,
+                              header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr)};
+    void *memory = memory_allocate(symtab_size(image));
+    const struct symtab *symtab = memory ? symtab_build(image, memory) : NULL;
+    uint64_t base = 0;
+    for (size_t i = 0; symtab && i < symtab_count(symtab); i++) {
+        struct symbol symbol;
+        symtab_get(symtab, i, &symbol);
+        if (strstr(symbol.linker, "clock_gettime") && elf_address_of_offset(image, 0, &base))
+            kernel_clock = (__typeof__(kernel_clock))((uintptr_t)header + symbol.address - base);
+    }
+}
+
 void clock_choose(enum clock_choice choice) {
     if (choice == CLOCK_CHOICE_COUNTER || (choice == CLOCK_CHOICE_AUTO && counter_is_stable()))
         counter_step = measure_step();
+    find_kernel_clock();
+}
+
+static uint64_t monotonic_ns(void) {
+    struct timespec time = {0};
+    if (!kernel_clock || kernel_clock(CLOCK_MONOTONIC, &time) != 0)
+        return system_time_ns(CLOCK_MONOTONIC);
+    return timespec_ns(time);
 }
 
 /* A reading of the counter, and the system's time at that moment. */
@@ -56,7 +87,7 @@ static uint64_t read_both(uint64_t *ns) {
     uint64_t counter = 0;
     for (int attempt = 0; attempt < 4 && best_span > 1000; attempt++) {
         uint64_t before = counter_step ? arch_counter() : 0;
-        uint64_t time = system_time_ns(CLOCK_MONOTONIC);
+        uint64_t time = monotonic_ns();
         uint64_t after = counter_step ? arch_counter() : 0;
         if (after - before < best_span) {
             best_span = after - before;
@@ -87,9 +118,7 @@ uint64_t clock_start_unix_ns(void) {
 }
 
 uint64_t clock_system_ticks(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (timespec_ns(time) - origin_ns) / NS_PER_TICK;
+    return (monotonic_ns() - origin_ns) / NS_PER_TICK;
 }
 
 void clock_calibrate(uint64_t *ticks, uint64_t *ns) {

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define PREFIX "PROFRT_"
+#define WRAPPER_PREFIX PREFIX "CC_" /* those are profrt-cc's */
 #define BLANKS " \t\r\n"
 
 enum {
@@ -129,7 +130,8 @@ static void read_all(bool report) {
     settings.fingerprint = 0;
     for (char **entry = environ; entry && *entry; entry++) {
         const char *equals = strchr(*entry, '=');
-        if (!equals || strncasecmp(*entry, PREFIX, strlen(PREFIX)) != 0)
+        if (!equals || strncasecmp(*entry, PREFIX, strlen(PREFIX)) != 0 ||
+            strncmp(*entry, WRAPPER_PREFIX, strlen(WRAPPER_PREFIX)) == 0)
             continue;
         char name[80];
         (void)snprintf(name, sizeof name, "%.*s", (int)(equals - *entry), *entry);

@@ -4,6 +4,7 @@
 
 #include "arch.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 #include <time.h>
 
@@ -53,6 +54,11 @@ static inline void system_wait(uint32_t *word, uint32_t value, uint64_t ns) {
 
 static inline void system_wake(uint32_t *word) {
     SYSTEM(futex, word, FUTEX_WAKE_PRIVATE, 1);
+}
+
+/* Whether the word at this address can be read: the kernel reads the mask before it refuses. */
+static inline bool system_can_read(uintptr_t address) {
+    return address && SYSTEM(rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) != -EFAULT;
 }
 
 /* Sets the calling thread's mask, libc's own signals included, and returns the old one. */

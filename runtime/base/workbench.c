@@ -107,7 +107,7 @@ bool workbench_run(void (*job)(void *), void *argument) {
         bench->argument = argument;
         bench->tools.thread = slot_get();
         slot_set(&bench->mute);
-        arch_call_on_stack(bench, work, bench);
+        arch_call_freely(work, bench, bench);
         slot_set(bench->tools.thread);
         __atomic_store_n(&bench->taken, false, __ATOMIC_RELEASE);
     }

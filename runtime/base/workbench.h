@@ -1,7 +1,7 @@
 /*
  * Where the runtime does all that is rare. On a workbench, signals are blocked, the stack is large
- * and the runtime's own, errno is restored afterwards, and calls into the host are not recorded.
- * Code there may use libc, but not malloc.
+ * and the runtime's own, errno and all registers are restored, and calls into the host are not
+ * recorded. Code there may use libc, but not malloc.
  */
 #ifndef PROFRT_WORKBENCH_H
 #define PROFRT_WORKBENCH_H

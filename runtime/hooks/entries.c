@@ -1,25 +1,42 @@
-/* The rare entries from the hooks, and from the loader. */
-#include "actions.h"
+#include "entries.h"
+
 #include "runtime.h"
 
 #include <dlfcn.h>
 
-void profrt_hook_load(uintptr_t code) {
-    instance()->load(code);
+void profrt_hook_load(uintptr_t entry_hook, uintptr_t exit_hook) {
+    instance()->load(entry_hook, exit_hook);
 }
 
-void profrt_hook_unload(uintptr_t code) {
-    instance()->unload(code);
+void profrt_hook_unload(uintptr_t entry_hook) {
+    instance()->unload(entry_hook);
+}
+
+struct first_call {
+    struct action *action;
+    struct hooks_link *link;
+};
+
+static void link_and_submit(void *argument) {
+    const struct first_call *call = argument;
+    const struct runtime *runtime = instance();
+    if (call->link)
+        runtime->link(call->link);
+    runtime->submit(NULL, call->action);
+}
+
+/* This may start the runtime, with libc, while the function's arguments are in registers. */
+void entries_submit_unlinked(struct action *action, struct hooks_link *link, unsigned layout) {
+    struct first_call call = {action, layout == HOOKS_LAYOUT ? link : NULL};
+    arch_call_freely(link_and_submit, &call, NULL);
 }
 
 void profrt_hook_unlinked(uintptr_t function, uintptr_t caller, uintptr_t hook_return,
                           uintptr_t stack, struct hooks_link *link, unsigned layout) {
-    const struct runtime *runtime = instance();
-    if (layout == HOOKS_LAYOUT)
-        runtime->link(link);
     struct frame frame = {function, site_of(caller, hook_return), stack_mark_of(stack)};
-    runtime->submit(NULL, &(struct action){.kind = hook_return ? ACTION_ENTER : ACTION_EXIT,
-                                           .call = {frame, stack}});
+    struct action action = {.kind = hook_return ? ACTION_ENTER : ACTION_EXIT,
+                            .call = {frame, stack}};
+    entries_submit_unlinked(&action, link, layout);
 }
 
 /* In a static program, libc's own under another name, if anything can open a library at all. */

@@ -6,39 +6,50 @@
 #define PROFRT_HOOKS_H
 
 #include "arch.h"
+#include "calls.h"
+#include "layout.h"
 #include "live.h"
-
-/*
- * Changes with anything that this header's inline functions touch. Hooks of another number never
- * get a slot, and so pass on every call.
- */
-enum {
-    HOOKS_LAYOUT = 1
-};
-
-_Static_assert(offsetof(struct live_thread, table_mask) == 16 &&
-                   offsetof(struct node, stack_mark) == 32,
-               "this needs a new HOOKS_LAYOUT");
 
 /* One for each module. A page of its own, which a forked child finds zeroed. */
 struct hooks_link {
     /* Where each thread keeps its live_thread, from the thread pointer; 0 until it is known. */
     _Alignas(ARCH_PAGE_SIZE) intptr_t slot;
+    intptr_t counting_slot;              /* set instead in light mode */
+    bool ignores_entries, ignores_exits; /* these count only while the slots are 0 */
 };
 
-#pragma GCC visibility push(default)
-/* The module that holds this code was loaded, or is about to go. */
-void profrt_hook_load(uintptr_t code);
-void profrt_hook_unload(uintptr_t code);
+_Static_assert(offsetof(struct hooks_link, slot) == LINK_SLOT &&
+                   offsetof(struct hooks_link, counting_slot) == LINK_COUNTING_SLOT &&
+                   offsetof(struct hooks_link, ignores_entries) == LINK_IGNORES_ENTRIES &&
+                   offsetof(struct hooks_link, ignores_exits) == LINK_IGNORES_EXITS &&
+                   offsetof(struct live_thread, cursor) == THREAD_CURSOR &&
+                   offsetof(struct live_thread, table) == THREAD_TABLE &&
+                   offsetof(struct live_thread, table_mask) == THREAD_TABLE_MASK &&
+                   offsetof(struct node, key) == NODE_KEY &&
+                   offsetof(struct node, parent) == NODE_PARENT &&
+                   offsetof(struct node, calls) == NODE_CALLS &&
+                   offsetof(struct node, stack_mark) == NODE_STACK_MARK,
+               "layout.h needs these offsets, and a new HOOKS_LAYOUT");
 
-/* A call for which the hooks had no thread. `hook_return` is 0 for an exit. */
+#pragma GCC visibility push(default)
+/* The module with these after-inlining hooks was loaded, or is about to go. */
+void profrt_hook_load(uintptr_t entry_hook, uintptr_t exit_hook);
+void profrt_hook_unload(uintptr_t entry_hook);
+
+/* From -finstrument-functions: a call with no thread to be had. An exit has no `hook_return`. */
 void profrt_hook_unlinked(uintptr_t function, uintptr_t caller, uintptr_t hook_return,
                           uintptr_t stack, struct hooks_link *link, unsigned layout);
 
-/* A call that is not folded, or not in the table; `guess` is what the table gave. */
+/* And one that is not folded, or not in the table; `guess` is what the table gave. */
 void profrt_hook_enter(uintptr_t function, uint64_t site, uintptr_t stack,
                        struct live_thread *thread, struct node *guess);
 void profrt_hook_exit(uintptr_t function, struct live_thread *thread, uintptr_t stack);
+
+/* From the after-inlining hooks: any call that they do not serve. */
+void profrt_hook_fentry(const struct hook_registers *saved, struct hooks_link *link,
+                        unsigned layout);
+void profrt_hook_return(const struct hook_registers *saved, struct hooks_link *link,
+                        unsigned layout);
 #pragma GCC visibility pop
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -70,8 +81,9 @@ static inline uint32_t stack_mark_of(uintptr_t stack) {
  * processor need not wait for one hook before it starts the next. It does depend on the stack
  * pointer, so that a call made after frames were abandoned finds nothing.
  */
-static inline uintptr_t table_first_index(uint64_t site, uint32_t stack_mark) {
-    return (site * 0x9e3779b97f4a7c15 >> 40) + stack_mark;
+static inline uintptr_t table_first_index(uint32_t caller, uint32_t hook_return,
+                                          uint32_t stack_mark) {
+    return caller * 9 + hook_return + stack_mark * 4;
 }
 
 /* The other place, for paths that reach one site at one depth. */
@@ -83,6 +95,34 @@ static inline uintptr_t table_second_index(uintptr_t first, const struct node *p
 static inline struct node *table_entry(struct live_thread *thread, uintptr_t index) {
     index &= SHARED(thread->table_mask);
     return SHARED(thread->table)[index];
+}
+
+/* The node for a call from this parent, if it is in the table at all. */
+static inline struct node *table_guess(struct live_thread *thread, const struct node *parent,
+                                       uintptr_t first_index) {
+    struct node *node = table_entry(thread, first_index);
+    if (UNLIKELY(node->parent != parent))
+        node = table_entry(thread, table_second_index(first_index, parent));
+    return node;
+}
+
+/* In light mode, the first of two neighbouring places. */
+static inline uintptr_t table_counting_index(uintptr_t key) {
+    return key >> 4;
+}
+
+/* Light mode's whole work: a node there points to the count instead of a parent. */
+static inline bool hooks_count(struct hooks_link *link, uintptr_t key) {
+    struct live_thread *thread = link->counting_slot ? arch_thread_word(link->counting_slot) : NULL;
+    if (!thread)
+        return link->ignores_entries;
+    struct node *node = table_entry(thread, table_counting_index(key));
+    if (node->key != key)
+        node = table_entry(thread, table_counting_index(key) + 1);
+    if (node->key != key)
+        return false;
+    ((struct tally *)node->parent)->calls++;
+    return true;
 }
 
 static inline void frame_open(struct live_thread *thread, struct node *node, uint64_t site,

@@ -1,6 +1,6 @@
 #include "fork.h"
 
-#include "frames.h"
+#include "physical.h"
 #include "roster.h"
 #include "slot.h"
 #include "state.h"
@@ -60,7 +60,7 @@ static void before_fork(void) {
                                             __ATOMIC_RELEASE, __ATOMIC_RELAXED))
             continue;
     }
-    snapshot->list = frames_save(thread->cursor, NULL, &snapshot->buffer);
+    snapshot->list = frames_save(physical_sure_cursor(thread_of(thread)), NULL, &snapshot->buffer);
     snapshot->stack = (uintptr_t)__builtin_frame_address(0);
     snapshot->is_paused = thread->flags & THREAD_PAUSED;
 }

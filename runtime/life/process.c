@@ -6,6 +6,7 @@
 #include "journal.h"
 #include "keeper.h"
 #include "message.h"
+#include "patcher.h"
 #include "roster.h"
 #include "rules.h"
 #include "run_folder.h"
@@ -13,6 +14,7 @@
 #include "settings.h"
 #include "slot.h"
 #include "state.h"
+#include "switches.h"
 #include "tallies.h"
 #include "unwind.h"
 #include "workbench.h"
@@ -43,6 +45,7 @@ bool process_is_unborn(void) {
 }
 
 static long open_run(bool is_first) {
+    patcher_start();
     long result = keeper_start();
     if (result < 0) {
         message("cannot start a thread: %s; running without a trace",
@@ -108,6 +111,7 @@ static void start_trace(void *collecting) {
     modules_start();
     unwind_start();
     functions_start();
+    switches_start();
     tallies_start();
     roster_start();
     folding_start();
@@ -124,12 +128,10 @@ static void on_thread_end(void *thread) {
 
 static bool configure(void) {
     process.is_configured = true;
-    if (getauxval(AT_SECURE))
-        return false;
     fork_wipe_in_child(&image, sizeof image);
     message_start();
     if (slot_create(on_thread_end))
-        return true;
+        return !getauxval(AT_SECURE);
     message("the program has used up the first 32 pthread keys; running without a trace");
     return false;
 }
@@ -225,7 +227,7 @@ static void on_exit_begun(void) {
 }
 
 static void on_load(void) {
-    instance()->load(0);
+    instance()->load(0, 0);
 }
 
 __attribute__((used, section(".init_array.00040"))) static void (*const first)(void) = on_load;

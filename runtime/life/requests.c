@@ -6,10 +6,13 @@
 #include "process.h"
 #include "roster.h"
 #include "rules.h"
+#include "settings.h"
 #include "slot.h"
 #include "state.h"
+#include "switches.h"
 #include "unwind.h"
 #include "workbench.h"
+#include "xray.h"
 
 #include <errno.h>
 
@@ -41,32 +44,47 @@ static void submit(struct live_thread *known, struct action *action) {
 
 static void link_hooks(struct hooks_link *link) {
     bool collecting = process_is_collecting();
-    if (!collecting && !state_has_ended())
-        return;
-    if (!collecting && !slot_get())
-        slot_set(&slot_blank);
-    if (!link->slot && slot_offset) {
-        fork_wipe_in_child(link, sizeof *link);
-        link->slot = slot_offset;
+    if (!collecting && state_has_ended()) {
+        link->ignores_entries = link->ignores_exits = true;
+        link->slot = link->counting_slot = 0;
     }
+    if (!collecting)
+        return;
+    intptr_t *slot = settings.mode == MODE_LIGHT ? &link->counting_slot : &link->slot;
+    if (!*slot) {
+        fork_wipe_in_child(link, sizeof *link);
+        *slot = slot_offset;
+    }
+    if (settings.mode == MODE_LIGHT && switches_are_stuck())
+        link->ignores_exits = true;
 }
 
-/* A library's file may be gone by the time of its first call. */
-static void note_module(void *code) {
+/* A library's file may be gone by the time of its first call, so it is looked at now. */
+static void note_module(void *argument) {
+    static bool has_looked_around;
+    const struct hook_addresses *hooks = argument;
     uint64_t in_file = 0;
-    struct module *module = modules_find((uintptr_t)code, &in_file);
+    workbench_lock();
+    struct module *module = modules_find(hooks->entry, &in_file);
     if (module)
         module->has_hooks = true;
+    xray_activate(hooks->entry, *hooks);
+    bool is_first = !has_looked_around;
+    has_looked_around = true;
+    workbench_unlock();
+    if (is_first)
+        xray_activate_all(*hooks);
 }
 
-static void load(uintptr_t code) {
+static void load(uintptr_t entry_hook, uintptr_t exit_hook) {
     process_settle();
-    if (code && is_serving())
-        workbench_run_locked(note_module, (void *)code);
+    if (entry_hook && is_serving())
+        workbench_run(note_module, &(struct hook_addresses){entry_hook, exit_hook});
 }
 
 static void forget_code(uintptr_t start, uintptr_t end) {
     functions_forget(start, end);
+    switches_forget(start, end);
     unwind_forget(start, end);
     state_announce(&state.code_changes);
 }
@@ -94,14 +112,16 @@ static void after_dlclose(void) {
 }
 
 static void act(enum action_kind kind, uintptr_t key, uint64_t value, uintptr_t stack) {
-    submit(NULL, &(struct action){.kind = kind,
-                                  .call = {{key, hash_mix(0, key), stack_mark_of(stack)}, stack},
-                                  .value = value});
+    submit(NULL,
+           &(struct action){.kind = kind,
+                            .call = {{key, site_of(key >> 6, ~key), stack_mark_of(stack)}, stack},
+                            .value = value});
 }
 
-static void set_paused(bool paused) {
-    if (is_serving())
-        state_set_paused(paused);
+static void set_paused(bool paused, uintptr_t stack) {
+    /* The frames that hooks have missed are found now, in case the next hook is long in coming. */
+    if (is_serving() && state_set_paused(paused))
+        act(ACTION_NONE, 0, 0, stack);
 }
 
 static void set_thread_paused(bool paused, uintptr_t stack) {
@@ -116,6 +136,8 @@ struct filter_request {
 static void replace_filter(void *argument) {
     struct filter_request *request = argument;
     request->result = rules_replace(request->rules);
+    if (request->result == 0 && switches_reconsider())
+        state_announce(&state.switch_changes);
     if (request->result == 0)
         state_announce(&state.rules_changes);
 }

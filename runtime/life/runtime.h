@@ -17,12 +17,12 @@ struct runtime {
     /* For the hooks. A null thread stands for the calling one. */
     void (*submit)(struct live_thread *thread, struct action *action);
     void (*link)(struct hooks_link *link);
-    void (*load)(uintptr_t code);
-    void (*unload)(uintptr_t code);
+    void (*load)(uintptr_t entry_hook, uintptr_t exit_hook); /* 0 for the runtime itself */
+    void (*unload)(uintptr_t entry_hook);
     void (*after_dlclose)(void);
 
     /* For the API. `stack` is the address of the caller's frame. */
-    void (*set_paused)(bool paused);
+    void (*set_paused)(bool paused, uintptr_t stack);
     void (*set_thread_paused)(bool paused, uintptr_t stack);
     void (*detach)(void);
     int (*filter)(const char *rules);

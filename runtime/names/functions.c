@@ -50,11 +50,7 @@ static struct function *define(struct function_record *fields, size_t room) {
     return function;
 }
 
-static struct function *define_code(struct module *module, uint64_t in_file) {
-    struct symbol symbol = {0};
-    const struct symtab *symtab = module ? module_symbols(module) : NULL;
-    if (!symtab || !symtab_find(symtab, in_file, &symbol))
-        symbol = (struct symbol){0};
+static struct function *define_code(struct module *module, uint64_t in_file, struct symbol symbol) {
     struct function *function =
         define(&(struct function_record){.kind = KIND_FUNCTION,
                                          .module = module ? module_id(module) : 0,
@@ -79,8 +75,14 @@ static void bind_address(void *argument) {
         return;
     uint64_t in_file = 0;
     struct module *module = modules_find(query->address, &in_file);
+    struct symbol symbol = {0};
+    const struct symtab *symtab = module ? module_symbols(module) : NULL;
+    if (symtab && symtab_find(symtab, in_file, &symbol))
+        in_file = symbol.address;
+    else
+        symbol = (struct symbol){0};
     struct function *function = module ? map_find(&module->functions, in_file + 1) : NULL;
-    if (!function && (function = define_code(module, in_file)) && module && !module->is_program)
+    if (!function && (function = define_code(module, in_file, symbol)) && module)
         map_put(&module->functions, in_file + 1, function);
     if (function) {
         rules_judge(function);

@@ -16,6 +16,7 @@ struct function {
     uint8_t language;    /* enum language */
     uint8_t verdict;     /* of the filter in force */
     bool is_short;       /* a path to it has been folded */
+    bool is_in_cycle;    /* of tail calls */
     uint32_t size;       /* of its code; 0 when not known */
     uint32_t frame_size; /* up to its return address, as last seen */
     const char *name;    /* the linker's or the user's; NULL when there is none */
@@ -24,7 +25,7 @@ struct function {
 };
 
 /* These are signal-safe, and define what is new. NULL without memory. */
-struct function *function_at(uintptr_t address);
+struct function *function_at(uintptr_t address); /* any address inside it */
 struct function *function_named(enum function_kind kind, const char *name);
 
 /* The rest needs the workbench's lock. */

@@ -122,7 +122,7 @@ int rules_replace(const char *rules) {
         return ENOMEM;
     if (rules && !filter_add_rules(next->filter, rules, strlen(rules), &error)) {
         message("prof_filter: line %zu: %s; keeping the old filter", error.line, error.text);
-        return EINVAL;
+        return error.is_out_of_memory ? ENOMEM : EINVAL;
     }
     current = next;
     rules_policy = filter_policy_of(current->filter);

@@ -1,44 +1,61 @@
 #include "actions.h"
 
 #include "coroutines.h"
+#include "counting.h"
 #include "deferred.h"
+#include "physical.h"
 #include "roster.h"
+#include "settings.h"
 #include "slot.h"
 #include "state.h"
+#include "switches.h"
 #include "table.h"
 #include "timeline.h"
 #include "tree.h"
 
-static void enter(struct thread *thread, struct action *action) {
+/* NULL for a call that gets no frame. */
+static struct node *place(struct thread *thread, struct action *action) {
     const struct frame *frame = &action->call.frame;
-    struct node *node = table_find(thread, frame);
-    if (!node) {
-        struct function *function = tree_function(thread, frame->key);
-        struct node *old_cursor = thread->live.cursor;
-        if (!action->is_late) {
-            coroutines_close_to(thread, repair_find_parent(thread, &action->call, function),
-                                &action->now);
-            coroutines_resume_at_entry(thread, &action->call, function, &action->now);
-        }
+    if (frame_is_physical(frame) && switches_offer(frame->key, false, !thread->recording)) {
+        if (action->is_tail_call)
+            physical_end_chain(thread, &action->now);
+        return NULL;
+    }
+    struct node *old_cursor = thread->live.cursor;
+    if (action->is_tail_call) {
+        physical_shorten_chain(thread, frame->key, &action->now);
+        struct node *known = thread->live.cursor == old_cursor ? NULL : table_find(thread, frame);
+        if (known)
+            return known;
+    }
+    struct function *function = tree_function(thread, frame->key);
+    if (!action->is_late && !action->is_tail_call) {
+        coroutines_close_to(thread, repair_find_parent(thread, &action->call, function),
+                            &action->now);
+        coroutines_resume_at_entry(thread, &action->call, function, &action->now);
         if (thread->live.cursor != old_cursor)
             function = tree_function(thread, frame->key);
-        node = tree_place(thread, frame->key, function, true);
-        if (!node) {
-            STATUS_ADD(lost_calls, thread->recording);
-            return;
-        }
-        if (!(node->bits & NODE_SPARE) && !action->is_late)
-            table_add(thread, frame, node);
     }
-    frames_call(thread, node, frame, &action->now);
+    struct node *node = tree_place(thread, frame->key, function, true);
+    if (!node)
+        STATUS_ADD(lost_calls, thread->recording);
+    else if (!(node->bits & NODE_SPARE) && !action->is_late)
+        table_add_frame(thread, frame, node);
+    return node;
 }
 
-/* Ends one frame. Those from `kept` out to it stay open, under its parent. */
-static void remove_frame(struct thread *thread, struct node *frame, const struct node *kept,
-                         struct moment *now) {
-    struct frame_list list = frames_save(kept, frame, &thread->frames);
-    frames_close_to(thread, frame->parent, now);
-    frames_reopen(thread, list, false, now);
+static void enter(struct thread *thread, struct action *action) {
+    if (settings.mode == MODE_LIGHT) {
+        counting_enter(thread, &action->call.frame);
+        return;
+    }
+    struct node *node = table_find(thread, &action->call.frame);
+    if (!node && !(node = place(thread, action)))
+        return;
+    frames_call(thread, node, &action->call.frame, &action->now);
+    /* Its return ends the whole chain, which the hooks cannot do. */
+    if (action->is_tail_call)
+        node_arm(node, true);
 }
 
 static void leave(struct thread *thread, struct action *action) {
@@ -46,14 +63,12 @@ static void leave(struct thread *thread, struct action *action) {
     if (key_of(thread->live.cursor) != key && !action->is_late)
         coroutines_resume_at_exit(thread, &action->call, &action->now);
     struct node *frame = thread->live.cursor;
-    struct node *regions = frame; /* those that the function began outlast it */
-    for (; frame->parent && key_of(frame) != key; frame = frame->parent)
-        if (!is_region(frame))
-            regions = frame->parent;
+    while (frame->parent && key_of(frame) != key)
+        frame = frame->parent;
     if (!frame->parent)
         return;
-    coroutines_close_to(thread, regions, &action->now);
-    remove_frame(thread, frame, regions, &action->now);
+    coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
+    frames_remove(thread, frame, &action->now);
 }
 
 static void end_region(struct thread *thread, struct action *action) {
@@ -61,19 +76,22 @@ static void end_region(struct thread *thread, struct action *action) {
     while (frame->parent && !is_region(frame))
         frame = frame->parent;
     if (frame->parent)
-        remove_frame(thread, frame, thread->live.cursor, &action->now);
+        frames_remove(thread, frame, &action->now);
 }
 
 static void note(struct thread *thread, struct action *action, enum event_kind kind) {
     const struct function *label = (const struct function *)action->call.frame.key;
     if (!thread->recording || !label)
         return;
-    struct event event = {.kind = kind, .function = label->id, .ticks = moment_ticks(&action->now)};
-    __builtin_memcpy(&event.value, &action->value, sizeof event.value);
-    timeline_put(thread, event);
+    timeline_put(thread, (struct event){.kind = kind,
+                                        .function = label->id,
+                                        .ticks = moment_ticks(&action->now),
+                                        .value_bits = action->value});
 }
 
 void action_perform(struct thread *thread, struct action *action) {
+    if (physical_awaits_tail_call(thread))
+        physical_settle_tail_call(thread, action);
     switch (action->kind) {
     case ACTION_NONE:
         break;
@@ -82,6 +100,10 @@ void action_perform(struct thread *thread, struct action *action) {
         break;
     case ACTION_EXIT:
         leave(thread, action);
+        break;
+    case ACTION_RETURN:
+    case ACTION_TAIL_CALL:
+        physical_leave(thread, action);
         break;
     case ACTION_REGION_END:
         end_region(thread, action);
@@ -113,12 +135,14 @@ void action_submit(struct thread *thread, struct action *action) {
         SHARED(thread->busy) = 0;
         return;
     }
+    if (physical_awaits_tail_call(thread))
+        physical_settle_tail_call(thread, action);
     if (recovers)
         state_recover(thread);
     if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask)))
         state_follow(thread, &action->now);
     action_perform(thread, action);
-    if (UNLIKELY(SHARED(thread->alert)))
+    if (UNLIKELY(SHARED(thread->alert)) && !physical_awaits_tail_call(thread))
         state_follow(thread, &(struct moment){0});
     timeline_allow_quick(thread);
     if (UNLIKELY(thread->is_leaving))

@@ -8,7 +8,9 @@
 enum action_kind {
     ACTION_NONE, /* only looks at what has changed */
     ACTION_ENTER,
-    ACTION_EXIT,
+    ACTION_EXIT,      /* of -finstrument-functions, which names the function */
+    ACTION_RETURN,    /* of a physical frame; the key is where the hook returns to */
+    ACTION_TAIL_CALL, /* likewise */
     ACTION_REGION_END,
     ACTION_MARK,
     ACTION_COUNTER,
@@ -19,9 +21,10 @@ enum action_kind {
 
 struct action {
     enum action_kind kind;
-    bool is_late;     /* its stack is gone */
+    bool is_late; /* its stack is gone */
+    bool is_tail_call;
     struct call call; /* for marks and counters, the key is their struct function */
-    uint64_t value;   /* the bits of a counter's double */
+    uint64_t value;   /* the bits of a counter's double, or a digest of the argument registers */
     struct moment now;
 };
 

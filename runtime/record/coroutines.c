@@ -70,5 +70,6 @@ void coroutines_resume_at_entry(struct thread *thread, const struct call *call,
 }
 
 void coroutines_resume_at_exit(struct thread *thread, const struct call *call, struct moment *now) {
-    resume(thread, stack_mark_of(call->stack), call->frame.key, now);
+    resume(thread, stack_mark_of(call->stack),
+           frame_is_physical(&call->frame) ? 0 : call->frame.key, now);
 }

@@ -1,5 +1,6 @@
 #include "deferred.h"
 
+#include "physical.h"
 #include "rules.h"
 #include "settings.h"
 #include "tallies.h"
@@ -68,6 +69,7 @@ void deferred_add(struct thread *thread, const struct action *action) {
     waiting->action.call = action->call;
     waiting->action.value = action->value;
     waiting->action.is_late = true;
+    waiting->action.is_tail_call = false;
     waiting->action.now = moment_at(clock_ticks());
     waiting->tally = tally;
     __atomic_store_n(&waiting->action.kind, action->kind, __ATOMIC_RELEASE);
@@ -90,6 +92,8 @@ void deferred_perform(struct thread *thread) {
     } while (!__atomic_compare_exchange_n(&deferred->added, &added, 0, false, __ATOMIC_ACQ_REL,
                                           __ATOMIC_RELAXED));
     deferred->done = 0;
+    if (physical_awaits_tail_call(thread))
+        physical_settle_tail_call(thread, NULL);
     if (added > CAPACITY)
         frames_close_to(thread, interrupted, &(struct moment){0});
 }

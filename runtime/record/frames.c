@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "folding.h"
+#include "rebuild.h"
 #include "settings.h"
 #include "timeline.h"
 #include "tree.h"
@@ -16,7 +17,7 @@ static void open_frame(struct thread *thread, struct node *node, const struct fr
                        enum event_kind kind, bool timed, struct moment *now) {
     if (timed && node->parent != thread->live.timed)
         timed = timeline_promote(thread, node->parent, moment_ticks(now));
-    node_arm(node, is_timed_kind(node));
+    node_arm(node, is_timed_kind(node) || is_region(node));
     frame_open(&thread->live, node, frame->site, frame->stack_mark);
     if (timed)
         timeline_enter(thread, node, kind, moment_ticks(now));
@@ -66,11 +67,35 @@ void frames_reopen(struct thread *thread, struct frame_list list, bool all_timed
         if (node)
             open_frame(thread, node, frame, EVENT_REENTER,
                        thread->recording && (all_timed || is_timed_kind(node)), now);
+        /* It may be the end of a chain of tail calls, which the hooks cannot close. */
+        if (node)
+            node_arm(node, true);
     }
+}
+
+struct node *frames_regions_of(const struct thread *thread, struct node *frame) {
+    struct node *regions = thread->live.cursor;
+    for (struct node *inner = regions; inner != frame; inner = inner->parent)
+        if (!is_region(inner))
+            regions = inner->parent;
+    return regions;
+}
+
+void frames_remove(struct thread *thread, struct node *frame, struct moment *now) {
+    struct frame_list inner = frames_save(thread->live.cursor, frame, &thread->frames);
+    struct frame_list kept = {inner.frames, 0};
+    for (size_t i = 0; i < inner.count; i++)
+        if (is_region(frame) || inner.frames[i].key & KEY_REGION)
+            kept.frames[kept.count++] = inner.frames[i];
+    frames_close_to(thread, frame->parent, now);
+    frames_reopen(thread, kept, false, now);
 }
 
 void frames_replace_all(struct thread *thread, uint64_t now) {
     struct frame_list list = frames_save(thread->live.cursor, NULL, &thread->frames);
+    if (thread->has_stale_frames)
+        list = rebuild_frames(thread, list);
+    thread->has_stale_frames = false;
     struct moment moment = moment_at(now);
     frames_stop_timing(thread, now);
     frames_close_to(thread, NULL, &moment);

@@ -27,6 +27,12 @@ void frames_call(struct thread *thread, struct node *node, const struct frame *f
 /* Ends every call inside this frame. */
 void frames_close_to(struct thread *thread, const struct node *frame, struct moment *now);
 
+/* The innermost of the regions that lie directly on this open frame, or the frame. */
+struct node *frames_regions_of(const struct thread *thread, struct node *frame);
+
+/* Ends this frame. A region ends alone; a function takes all along but regions, which go on. */
+void frames_remove(struct thread *thread, struct node *frame, struct moment *now);
+
 /* Takes all frames off the timeline, and leaves them open. */
 void frames_stop_timing(struct thread *thread, uint64_t now);
 

@@ -1,6 +1,6 @@
 #include "repair.h"
 
-#include <errno.h>
+#include <signal.h>
 
 enum {
     WORD = sizeof(uintptr_t),
@@ -26,6 +26,8 @@ uintptr_t repair_return_slot(const struct thread *thread, const struct call *cal
                              struct function *function) {
     if (call->frame.key & KEY_REGION)
         return call->stack;
+    if (frame_is_physical(&call->frame))
+        return call->stack + WORD + WORD * hook_extra_words(call->frame.key);
     bool has_fixed_frame = is_in_own_body(&call->frame, function);
     uintptr_t end = call->stack < thread->stack_top ? thread->stack_top : UINTPTR_MAX;
     uintptr_t slot = call->stack + (has_fixed_frame ? function->frame_size : 0);
@@ -41,26 +43,29 @@ uintptr_t repair_return_slot(const struct thread *thread, const struct call *cal
     return slot;
 }
 
-static struct node *function_frame(struct node *frame) {
-    while (is_region(frame))
-        frame = frame->parent;
-    return frame;
-}
-
-/* The kernel reads the mask before it refuses the operation. */
-static bool is_readable(uintptr_t address) {
-    return SYSTEM(rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) != -EFAULT;
+/* A physical frame's extent is not known, but the first call on another stack can be told. */
+static bool is_new_stack(const struct node *frame, uintptr_t slot) {
+    /* The static chain put the mark a word below a call from a function with no frame. */
+    if (stack_mark_of(slot) - frame->stack_mark <= 2)
+        return stack_mark_of(slot) - frame->stack_mark <= hook_extra_words(key_of(frame));
+    stack_t alternate = {0};
+    SYSTEM(sigaltstack, NULL, &alternate);
+    uint32_t offset = frame->stack_mark - stack_mark_of((uintptr_t)alternate.ss_sp);
+    return (alternate.ss_flags & SS_ONSTACK && offset >= alternate.ss_size / WORD) ||
+           call_starts_context(*(const uintptr_t *)slot);
 }
 
 /* A frame that seems gone, but whose return address is still further up, holds the call's stack. */
 static bool encloses(const struct thread *thread, const struct node *frame, uintptr_t slot) {
+    if (is_physical(frame))
+        return is_new_stack(frame, slot);
     const struct node *outer = function_frame(frame->parent);
     uint32_t outer_depth = outer->parent ? depth_of(thread, outer) : 0;
     if (depth_of(thread, frame) - outer_depth > MOST_NESTED_STACKS_WORDS)
         return false;
     for (uint32_t words = stack_depth(thread, stack_mark_of(slot)); words > outer_depth; words--) {
         slot += WORD;
-        if (slot % ARCH_PAGE_SIZE == 0 && !is_readable(slot))
+        if (slot % ARCH_PAGE_SIZE == 0 && !system_can_read(slot))
             return false;
         if (holds_caller(slot, frame->site))
             return true;
@@ -75,7 +80,7 @@ static struct node *left_nested_stack(const struct thread *thread, uint32_t dept
         struct node *outer = function_frame(frame->parent);
         if (outer->parent && depth >= depth_of(thread, outer) &&
             depth_of(thread, frame) + SLACK < depth_of(thread, outer) &&
-            site_caller(frame->site) != site_caller(outer->site))
+            (is_physical(frame) || site_caller(frame->site) != site_caller(outer->site)))
             left = frame;
         frame = outer;
     }
@@ -94,7 +99,7 @@ static struct node *outermost_gone(const struct thread *thread, struct node *fra
          frame = function_frame(frame->parent)) {
         last = frame;
         /* Inlined calls share their host's return address, and no hook is open twice in a frame. */
-        if (site_caller(frame->site) != site_caller(call->site) ||
+        if (frame_is_physical(call) || site_caller(frame->site) != site_caller(call->site) ||
             (frame->site == call->site && frame->stack_mark == call->stack_mark))
             gone = frame;
         else if (key_of(frame) == call->key)
@@ -117,7 +122,9 @@ struct node *repair_find_parent(struct thread *thread, const struct call *call,
                           is_in_own_body(&call->frame, function));
     if (!gone)
         return parent;
-    if (site_caller(gone->site) == site_caller(call->frame.site) || !encloses(thread, gone, slot))
+    bool is_same_site =
+        !is_physical(gone) && site_caller(gone->site) == site_caller(call->frame.site);
+    if (is_same_site || !encloses(thread, gone, slot))
         return gone->parent;
     thread->nests_stacks |= depth_of(thread, gone) > depth + SLACK;
     return parent;

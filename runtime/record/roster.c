@@ -4,6 +4,7 @@
 #include "budget.h"
 #include "journal.h"
 #include "keeper.h"
+#include "physical.h"
 #include "slot.h"
 #include "state.h"
 #include "table.h"
@@ -191,6 +192,8 @@ static void read_name(struct thread *thread) {
 /* The thread's own hooks now stop short of its state, so this thread may act for it. */
 static void finish(struct thread *thread, uint64_t ticks) {
     struct moment now = moment_at(ticks);
+    if (physical_awaits_tail_call(thread))
+        physical_settle_tail_call(thread, NULL);
     if (thread->busy)
         state_recover(thread);
     state_follow(thread, &now);

@@ -2,8 +2,10 @@
 
 #include "folding.h"
 #include "keeper.h"
+#include "physical.h"
 #include "roster.h"
 #include "settings.h"
+#include "state.h"
 #include "tree.h"
 #include "watch.h"
 
@@ -22,7 +24,8 @@ static struct sampler {
 
 static void sample(struct thread *thread, uint64_t now) {
     struct node *timed = SHARED(thread->live.timed);
-    struct node *cursor = SHARED(thread->live.cursor);
+    struct node *cursor = physical_sure_cursor(thread);
+    bool has_left_timed_call = physical_awaits_tail_call(thread) && thread->tail.is_timed;
     if (cursor->bits & NODE_SPARE && tree_tally_of(cursor) && thread->recording)
         tree_tally_of(cursor)->samples += sampler.weight;
     struct node *path = path_of(cursor);
@@ -33,7 +36,7 @@ static void sample(struct thread *thread, uint64_t now) {
     if (SHARED(thread->busy) || SHARED(thread->live.timed) != timed || !thread->recording ||
         thread->live.window != SHARED(live->window) || settings.mode != MODE_AUTO)
         return;
-    if (path == timed_path) {
+    if (path == timed_path || has_left_timed_call) {
         path->samples.own += sampler.weight;
     } else {
         path->samples.folded += sampler.weight;
@@ -64,7 +67,8 @@ static uint64_t make_round(void) {
         if (disk_refresh_copy() < 0)
             status_set(STATUS_UNSAVED);
     }
-    bool needs_samples = (settings.mode == MODE_AUTO || status_has(STATUS_PATHS_MERGED));
+    bool needs_samples = settings.mode == MODE_AUTO || status_has(STATUS_PATHS_MERGED);
+    needs_samples |= state_tend_switches(now);
     sampler.weight = 1 + threads / THREADS_A_MS;
     return (needs_samples ? sampler.weight : IDLE_PERIOD_MS) * NS_PER_MS;
 }

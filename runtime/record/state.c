@@ -2,6 +2,8 @@
 
 #include "deferred.h"
 #include "roster.h"
+#include "settings.h"
+#include "switches.h"
 #include "table.h"
 #include "timeline.h"
 #include "watch.h"
@@ -18,7 +20,7 @@ void state_announce(uint32_t *changes) {
     state_alert_all();
 }
 
-void state_set_paused(bool paused) {
+static void toggle(bool paused) {
     window_state window = __atomic_load_n(&live->window, __ATOMIC_RELAXED);
     uint64_t now = 0;
     do {
@@ -30,6 +32,26 @@ void state_set_paused(bool paused) {
                                           __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
     SHARED(state.is_paused) = paused;
     state_alert_all();
+}
+
+bool state_set_paused(bool paused) {
+    bool were_off = !paused && switches_begin_resume();
+    if (were_off)
+        state_announce(&state.switch_changes);
+    toggle(paused);
+    if (!paused)
+        switches_end_resume();
+    return were_off;
+}
+
+static bool is_paused(void) {
+    return window_is_paused(__atomic_load_n(&live->window, __ATOMIC_SEQ_CST));
+}
+
+bool state_tend_switches(uint64_t now) {
+    if (is_paused() && switches_note_pause(ticks_between(SHARED(state.toggled_at), now), is_paused))
+        state_announce(&state.code_changes);
+    return switches_tend() || is_paused();
 }
 
 static void stop_recording(struct thread *thread, uint64_t now) {
@@ -87,10 +109,15 @@ void state_follow(struct thread *thread, struct moment *now) {
     if (rules_changes != thread->rules_seen || code_changes != thread->code_seen)
         tables_clear(thread);
     promote_long_calls(thread, window, now);
+    /* After `window`, since calls are turned on before a pause ends. */
+    uint32_t switch_changes = SHARED(state.switch_changes);
+    thread->has_stale_frames =
+        switch_changes != thread->switches_seen && settings.mode != MODE_LIGHT;
+    thread->switches_seen = switch_changes;
     if (window != thread->live.window && !(thread->live.flags & THREAD_PAUSED))
         follow_window(thread, window, moment_ticks(now));
     thread->live.window = window;
-    if (rules_changes != thread->rules_seen && thread->recording)
+    if (thread->has_stale_frames || (rules_changes != thread->rules_seen && thread->recording))
         frames_replace_all(thread, moment_ticks(now));
     thread->rules_seen = rules_changes;
     thread->code_seen = code_changes;
@@ -102,6 +129,7 @@ void state_join(struct thread *thread, uint64_t now) {
     thread->live.window = SHARED(live->window);
     thread->recording =
         !window_is_paused(thread->live.window) && !(thread->live.flags & THREAD_PAUSED);
+    thread->switches_seen = 0;
     thread_alert(thread);
 }
 

@@ -6,7 +6,7 @@
 
 struct state {
     uint64_t toggled_at; /* the last pause or resume */
-    uint32_t rules_changes, code_changes;
+    uint32_t rules_changes, code_changes, switch_changes;
     bool is_paused; /* as live->window says; a forked child has only this */
     bool has_ended;
 };
@@ -18,9 +18,12 @@ static inline bool state_has_ended(void) {
 }
 
 /* These are signal-safe, from any thread. */
-void state_set_paused(bool paused);
+bool state_set_paused(bool paused); /* true when hooks had been off */
 void state_announce(uint32_t *changes);
 void state_alert_all(void);
+
+/* For the keeper. True when it should call again soon. */
+bool state_tend_switches(uint64_t now);
 
 /* Brings the thread up to date, after thread_alert(). */
 void state_follow(struct thread *thread, struct moment *now);

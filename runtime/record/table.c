@@ -43,12 +43,15 @@ void tables_clear(struct thread *thread) {
     fill(thread->tables.entries[true], thread->tables.size);
 }
 
+static uintptr_t index_of(const struct frame *frame) {
+    return table_first_index(site_caller(frame->site), (uint32_t)frame->site, frame->stack_mark);
+}
+
 struct node *table_find(struct thread *thread, const struct frame *frame) {
     struct node *parent = thread->live.cursor;
-    uintptr_t index = table_first_index(frame->site, frame->stack_mark);
-    struct node *node = table_entry(&thread->live, index);
+    struct node *node = table_entry(&thread->live, index_of(frame));
     if (node->parent != parent || key_of(node) != frame->key)
-        node = table_entry(&thread->live, table_second_index(index, parent));
+        node = table_entry(&thread->live, table_second_index(index_of(frame), parent));
     return node->parent == parent && key_of(node) == frame->key ? node : NULL;
 }
 
@@ -64,7 +67,7 @@ static void grow(struct thread *thread) {
     table_open(thread);
 }
 
-void table_add(struct thread *thread, const struct frame *frame, struct node *node) {
+void table_add(struct thread *thread, uintptr_t first, uintptr_t second, struct node *node) {
     struct tables *tables = &thread->tables;
     if (++tables->additions > tables->size / 4 && tables->size * GROWTH <= MOST_SIZE &&
         tables->size < (uint64_t)thread->tree.size * MOST_ENTRIES_A_NODE)
@@ -72,12 +75,15 @@ void table_add(struct thread *thread, const struct frame *frame, struct node *no
     struct node **entries = tables->entries[thread->recording];
     if (!entries)
         return;
-    uintptr_t first = table_first_index(frame->site, frame->stack_mark);
     uintptr_t index = first & (tables->size - 1);
     bool evicts = tables->additions % EVICTION_PERIOD == 0;
     if (!index || (entries[index] != &no_node && !evicts))
-        index = table_second_index(first, node->parent) & (tables->size - 1);
+        index = second & (tables->size - 1);
     /* Entry 0 stays empty: it is all that the hooks see after thread_alert(). */
     if (index)
         entries[index] = node;
+}
+
+void table_add_frame(struct thread *thread, const struct frame *frame, struct node *node) {
+    table_add(thread, index_of(frame), table_second_index(index_of(frame), node->parent), node);
 }

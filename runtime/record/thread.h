@@ -70,6 +70,14 @@ struct folding {
     struct timed_entry *entries;
 };
 
+/* A tail call whose target has not shown itself yet. */
+struct tail {
+    struct node limbo;  /* the cursor meanwhile, so that the next hook goes to the runtime */
+    struct node *outer; /* the parent of the chain */
+    uint64_t digest, left_at;
+    bool is_timed;
+};
+
 struct thread {
     struct live_thread live;
     union {
@@ -84,14 +92,17 @@ struct thread {
     struct tables tables;
     struct tree tree;
     struct folding folding;
+    struct tail tail;
+    struct tally uncounted;
     bool recording;
-    bool has_name;     /* from prof_thread_name() */
-    bool is_leaving;   /* its key destructor has run */
-    bool is_queued;    /* for reuse */
-    bool nests_stacks; /* it has run on a stack inside one of its own frames */
-    uint32_t rules_seen, code_seen;
+    bool has_name;         /* from prof_thread_name() */
+    bool is_leaving;       /* its key destructor has run */
+    bool is_queued;        /* for reuse */
+    bool has_stale_frames; /* hooks have been off */
+    bool nests_stacks;     /* it has run on a stack inside one of its own frames */
+    uint32_t rules_seen, code_seen, switches_seen;
     uintptr_t stack_top;
-    struct buffer frames;
+    struct buffer frames, rebuilt;
     struct map suspended;
     struct deferred *deferred;
     struct watch *watch;
@@ -110,9 +121,25 @@ static inline bool is_region(const struct node *node) {
     return node->key & KEY_REGION;
 }
 
+/* True when the key is the return address of an after-inlining hook. */
+static inline bool frame_is_physical(const struct frame *frame) {
+    return (uint32_t)frame->site == (uint32_t)frame->key;
+}
+
+static inline bool is_physical(const struct node *node) {
+    return (uint32_t)node->site == (uint32_t)node->key && node->parent;
+}
+
+/* The frame itself, or the one that its region is in. */
+static inline struct node *function_frame(struct node *frame) {
+    while (is_region(frame))
+        frame = frame->parent;
+    return frame;
+}
+
 /* One byte is written, so that another thread may do it. */
 static inline void node_arm(struct node *node, bool armed) {
-    ((volatile uint8_t *)&node->key)[7] = armed;
+    ((volatile uint8_t *)&node->key)[NODE_ARMED] = armed;
 }
 
 /* The path that gets this frame's time. */

@@ -69,8 +69,16 @@ static inline __attribute__((always_inline)) uintptr_t arch_stack_pointer(void) 
     return pointer;
 }
 
-/* Calls function(argument) on the stack that ends at `top`. */
-void arch_call_on_stack(void *argument, void (*function)(void *), void *top);
+bool arch_has_xsave(void);
+void arch_call_on_stack(void *argument, void (*function)(void *), void *top, bool has_xsave);
+
+/*
+ * Calls function(argument) on the stack that ends at `top`, or with NULL on the present one. It
+ * keeps the vector and floating-point registers, which the runtime's other code never touches.
+ */
+static inline void arch_call_freely(void (*function)(void *), void *argument, void *top) {
+    arch_call_on_stack(argument, function, top, arch_has_xsave());
+}
 
 /* A thread that libc knows nothing of, which runs `function`. Returns its id or -errno. */
 long arch_clone(unsigned long flags, void *top, uint32_t *tid, void *thread_pointer,

@@ -10,7 +10,9 @@ enum {
 
 enum {
     CALL = 0xe8,
+    CALL_OFFSET = 2,
     CALL_SIZE = 5,
+    JUMP_DISTANCE = SLED_SIZE - 2,
     RETURN = 0xc3,
     SHORT_JUMP = 0xeb,
 };
@@ -22,20 +24,20 @@ uint64_t sled_address(const struct xray_entry *entry, uint64_t entry_address) {
 
 bool sled_activate(const struct xray_entry *entry, uint64_t address, struct hook_addresses hooks,
                    uint8_t code[SLED_SIZE]) {
-    /* Two-byte no-op, call, and then a four-byte no-op or the function's return. */
-    static const uint8_t going_on[SLED_SIZE] = {0x66, 0x90, CALL, 0, 0, 0, 0, 0x0f, 0x1f, 0x40, 0};
+    /* Two harmless bytes, the call, and then a four-byte no-op or the function's return. */
+    static const uint8_t going_on[SLED_SIZE] = {0xa8, JUMP_DISTANCE, CALL, 0,    0, 0,
+                                                0,    0x0f,          0x1f, 0x40, 0};
     static const uint8_t returning[SLED_SIZE] = {0x66, 0x90,   CALL, 0,    0, 0,
                                                  0,    RETURN, 0x0f, 0x1f, 0};
     bool is_exit = entry->kind == XRAY_EXIT;
     uint64_t hook = is_exit || entry->kind == XRAY_TAIL ? hooks.exit : hooks.entry;
-    int64_t distance = (int64_t)(hook - (address + SLED_HEAD_SIZE + CALL_SIZE));
-    bool is_idle = is_exit ? code[0] == RETURN
-                           : code[0] == SHORT_JUMP && code[1] == SLED_SIZE - SLED_HEAD_SIZE;
+    int64_t distance = (int64_t)(hook - (address + CALL_OFFSET + CALL_SIZE));
+    bool is_idle = is_exit ? code[0] == RETURN : code[0] == SHORT_JUMP && code[1] == JUMP_DISTANCE;
     if (!is_idle || distance != (int32_t)distance)
         return false;
     for (size_t i = 0; i < SLED_SIZE; i++)
         code[i] = is_exit ? returning[i] : going_on[i];
     for (size_t i = 0; i < sizeof(int32_t); i++)
-        code[SLED_HEAD_SIZE + 1 + i] = (uint8_t)(distance >> 8 * i);
+        code[CALL_OFFSET + 1 + i] = (uint8_t)(distance >> 8 * i);
     return true;
 }

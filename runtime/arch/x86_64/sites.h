@@ -13,8 +13,8 @@
 
 enum {
     SLED_SIZE = 11,
-    /* While a sled is idle only these run, so they are written last. */
-    SLED_HEAD_SIZE = 2,
+    /* While a sled is idle nothing else of it matters, so this much is written last. */
+    SLED_HEAD_SIZE = 1,
 };
 
 /* A row of XRAY_SECTION. Both offsets count from their own field. */

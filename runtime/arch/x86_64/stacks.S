@@ -2,6 +2,11 @@
 #include <cet.h>
 #include <sys/syscall.h>
 
+/* x87, SSE, AVX, AVX-512 and APX: all that a function may clobber, in the standard layout. */
+#define XSAVE_PARTS 0x800e7
+#define XSAVE_SIZE 2688
+#define XSAVE_HEADER 512
+
     .text
     .globl arch_call_on_stack
     .hidden arch_call_on_stack
@@ -13,8 +18,27 @@ arch_call_on_stack:
     .cfi_offset %rbp, -16
     mov %rsp, %rbp
     .cfi_def_cfa_register %rbp
-    mov %rdx, %rsp
+    test %rdx, %rdx
+    cmovnz %rdx, %rsp
+    sub $XSAVE_SIZE, %rsp
+    and $-64, %rsp
+    test %cl, %cl
+    jz 1f
+    xor %edx, %edx
+    .irp word, 0, 1, 2, 3, 4, 5, 6, 7
+    mov %rdx, XSAVE_HEADER + 8 * \word(%rsp)
+    .endr
+    mov $XSAVE_PARTS, %eax
+    xsave64 (%rsp)
     call *%rsi
+    xor %edx, %edx
+    mov $XSAVE_PARTS, %eax
+    xrstor64 (%rsp)
+    jmp 2f
+1:  fxsave64 (%rsp)
+    call *%rsi
+    fxrstor64 (%rsp)
+2:
     leave
     .cfi_def_cfa %rsp, 8
     ret

@@ -1,0 +1,59 @@
+#include "patcher.h"
+
+#include "keeper.h"
+#include "system.h"
+
+#include <fcntl.h>
+#include <linux/membarrier.h>
+
+struct request {
+    uintptr_t address;
+    const void *code;
+    size_t size;
+};
+
+static struct patcher {
+    long descriptor;
+    bool has_tried;
+} patcher;
+
+void patcher_start(void) {
+    patcher = (struct patcher){0};
+    /* This takes milliseconds once the process has a second thread. */
+    SYSTEM(membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE);
+}
+
+static long memory_descriptor(void) {
+    if (!patcher.has_tried)
+        patcher.descriptor = SYSTEM(openat, AT_FDCWD, "/proc/self/mem", O_RDWR);
+    patcher.has_tried = true;
+    return patcher.descriptor;
+}
+
+static long write_code(void *argument) {
+    const struct request *request = argument;
+    long descriptor = memory_descriptor();
+    return SYSTEM(pwrite64, descriptor, request->code, request->size, request->address) ==
+           (long)request->size;
+}
+
+bool patcher_write(uintptr_t address, const void *code, size_t size) {
+    return keeper_call(write_code, &(struct request){address, code, size}) > 0;
+}
+
+bool patcher_switch(const struct call_switch *call, bool on) {
+    long descriptor = memory_descriptor();
+    uint8_t code[CALL_MAX_SIZE] = {0};
+    if (SYSTEM(pread64, descriptor, code, call->size, call->address) != call->size ||
+        (code[0] != call->code[0] && code[0] != call->off_byte))
+        return false;
+    for (size_t i = 1; i < call->size; i++)
+        if (code[i] != call->code[i])
+            return false;
+    const uint8_t *wanted = on ? call->code : &call->off_byte;
+    return code[0] == *wanted || write_code(&(struct request){call->address, wanted, 1});
+}
+
+void patcher_publish(void) {
+    SYSTEM(membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+}

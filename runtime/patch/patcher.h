@@ -1,0 +1,24 @@
+/*
+ * Writing code. It goes through /proc/self/mem, as a debugger's does, so no page is ever writable
+ * and executable, and no mapping changes. Where the system forbids that, these fail.
+ */
+#ifndef PROFRT_PATCHER_H
+#define PROFRT_PATCHER_H
+
+#include "calls.h"
+
+/* Before the keeper starts. */
+void patcher_start(void);
+
+/* With the workbench's lock. */
+bool patcher_write(uintptr_t address, const void *code, size_t size);
+
+/* The rest is for the keeper. */
+
+/* Leaves code alone that is no longer the call that was described. */
+bool patcher_switch(const struct call_switch *call, bool on);
+
+/* Returns once no thread can still run code as it was. */
+void patcher_publish(void);
+
+#endif

@@ -1,0 +1,143 @@
+#include "xray.h"
+
+#include "layout.h"
+#include "memory.h"
+#include "message.h"
+#include "modules.h"
+#include "patcher.h"
+#include "system.h"
+#include "workbench.h"
+
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define QUOTED(words) #words
+#define TEXT_OF(macro) QUOTED(macro)
+
+enum {
+    MOST_MODULES = 4096,
+    TRAMPOLINE_TRIES = 16,
+};
+
+struct sleds {
+    const struct xray_entry *entries;
+    size_t count;
+    uintptr_t start, end; /* of the code that holds the idle ones */
+};
+
+static uint64_t address_of(const struct sleds *sleds, size_t index) {
+    return sled_address(&sleds->entries[index], (uintptr_t)&sleds->entries[index]);
+}
+
+static void find_idle(struct sleds *sleds) {
+    sleds->start = UINTPTR_MAX;
+    for (size_t i = 0; i < sleds->count; i++) {
+        uint64_t address = address_of(sleds, i);
+        uint8_t code[SLED_SIZE];
+        if (address &&
+            sled_activate(&sleds->entries[i], address, (struct hook_addresses){address, address},
+                          memcpy(code, (const void *)address, sizeof code))) {
+            sleds->start = least(sleds->start, address);
+            sleds->end = most(sleds->end, address + SLED_SIZE);
+        }
+    }
+}
+
+static bool reaches(const struct sleds *sleds, uint64_t target) {
+    return most(sleds->end, target) - least(sleds->start, target) < INT32_MAX - ARCH_PAGE_SIZE;
+}
+
+/* Hooks in another module may be too far for a call. */
+static bool make_trampolines(const struct sleds *sleds, struct hook_addresses *hooks) {
+    uint8_t code[2][TRAMPOLINE_SIZE];
+    call_make_trampoline(hooks->entry, code[0]);
+    call_make_trampoline(hooks->exit, code[1]);
+    for (uintptr_t i = 1; i <= TRAMPOLINE_TRIES; i++) {
+        uintptr_t hint = i == TRAMPOLINE_TRIES ? 0 : sleds->start - (ARCH_PAGE_SIZE << (i + 2));
+        long page = SYSTEM(mmap, hint & -ARCH_PAGE_SIZE, ARCH_PAGE_SIZE, PROT_READ | PROT_EXEC,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (page > 0 && reaches(sleds, (uint64_t)page)) {
+            *hooks = (struct hook_addresses){(uint64_t)page, (uint64_t)page + TRAMPOLINE_SIZE};
+            return patcher_write((uintptr_t)page, code, sizeof code);
+        }
+        if (page > 0)
+            SYSTEM(munmap, page, ARCH_PAGE_SIZE);
+    }
+    return false;
+}
+
+/* Twice over the code: first all but the heads, which other threads may be running. */
+static bool write_sleds(const struct sleds *sleds, struct hook_addresses hooks) {
+    size_t size = sleds->end - sleds->start;
+    uint8_t *copy = memory_allocate(size);
+    bool written = copy != NULL;
+    for (int pass = 0; written && pass < 2; pass++) {
+        memcpy(copy, (const void *)sleds->start, size);
+        for (size_t i = 0; i < sleds->count; i++) {
+            uint64_t address = address_of(sleds, i);
+            if (address < sleds->start || address + SLED_SIZE > sleds->end)
+                continue;
+            uint8_t *code = copy + (address - sleds->start);
+            if (sled_activate(&sleds->entries[i], address, hooks, code) && pass == 0)
+                memcpy(code, (const void *)address, SLED_HEAD_SIZE);
+        }
+        written = patcher_write(sleds->start, copy, size);
+    }
+    if (copy)
+        memory_release(copy, size);
+    return written;
+}
+
+void xray_activate(uintptr_t address, struct hook_addresses hooks) {
+    uint64_t in_file = 0;
+    struct module *module = modules_find(address, &in_file);
+    struct elf_section section;
+    if (!module || !elf_find_section(module->image, XRAY_SECTION, &section) || !section.address)
+        return;
+    struct sleds sleds = {(const struct xray_entry *)(address - in_file + section.address),
+                          section.size / sizeof *sleds.entries};
+    find_idle(&sleds);
+    if (sleds.start >= sleds.end)
+        return;
+    bool is_near = reaches(&sleds, hooks.entry) || make_trampolines(&sleds, &hooks);
+    if (!is_near || !write_sleds(&sleds, hooks))
+        message("%s: this system does not let its XRay sleds be written, so its calls are not "
+                "recorded; link it with profrt-cc",
+                module->path);
+}
+
+struct census {
+    uintptr_t code[MOST_MODULES];
+    size_t count;
+};
+
+static int note_module(struct dl_phdr_info *module, size_t size, void *argument) {
+    (void)size;
+    struct census *census = argument;
+    const char *name = module->dlpi_name;
+    if (strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0 ||
+        strstr(name, "libprofrt.so") || (name[0] && !strchr(name, '/')))
+        return 0;
+    for (size_t i = 0; i < module->dlpi_phnum && census->count < MOST_MODULES; i++)
+        if (module->dlpi_phdr[i].p_type == PT_LOAD && module->dlpi_phdr[i].p_flags & PF_X) {
+            census->code[census->count++] = module->dlpi_addr + module->dlpi_phdr[i].p_vaddr;
+            break;
+        }
+    return 0;
+}
+
+void xray_activate_all(struct hook_addresses hooks) {
+    struct census census;
+    census.count = 0;
+    dl_iterate_phdr(note_module, &census);
+    workbench_lock();
+    for (size_t i = 0; i < census.count; i++) {
+        uint64_t in_file = 0;
+        const struct module *module = modules_find(census.code[i], &in_file);
+        struct elf_section section;
+        if (module && !elf_find_section(module->image, TEXT_OF(HOOKS_SECTION), &section))
+            xray_activate(census.code[i], hooks);
+    }
+    workbench_unlock();
+}
