@@ -35,14 +35,16 @@ static gboolean add_file(const char *option, const char *path, void *data,
                          GError **unused G_GNUC_UNUSED) {
     struct selection *selection = data;
     /* One byte past the limit, which the parser then names. */
-    g_autofree char *text = g_malloc(FILTER_MAX_TEXT + 1);
+    char *text = g_malloc(FILTER_MAX_TEXT + 1);
     FILE *file = fopen(path, "r");
     size_t size = file ? fread(text, 1, FILTER_MAX_TEXT + 1, file) : 0;
     if (!file || ferror(file))
         fail(EXIT_USAGE, "%s %s: %s", option, path, g_strerror(errno));
     fclose(file);
     struct filter_error error;
-    if (filter_add_rules(selection->filter, text, size, &error))
+    bool is_sound = filter_add_rules(selection->filter, text, size, &error);
+    g_free(text);
+    if (is_sound)
         return true;
     if (error.line)
         fail(EXIT_USAGE, "%s:%zu: %s", path, error.line, error.text);

@@ -125,6 +125,7 @@ def test_paths_with_lost_callers_or_names_keep_their_counts(tmp_path):
                   (500, a, 0, 9, 9, 0, 0, 0)], first=100)
     trace = process.save(tmp_path)
     assert trace.paths() == {"[unknown];a": 3, "[unknown];a;[unknown]": 4}
+    assert "[unknown] stands for" in trace.text()
     assert not trace.info()["complete"]
 
 

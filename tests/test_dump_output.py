@@ -54,7 +54,8 @@ def on_terminal(*words, columns=60):
 def test_the_default_report_fits_one_screen(crowded):
     lines = crowded.text().splitlines()
     assert len(lines) == 23 and max(map(len, lines)) <= 100
-    assert lines[0] == "app: 1.00 ms wall time, 5.05 ms recorded (summed over 2 threads), 95,051 calls"
+    assert lines[0] == (
+        "app: 1.00 ms wall time, 5.05 ms recorded (summed over 2 threads), 95,051 calls")
     assert lines[4].split() == ["100", "us", "2.0%", "100", "us", "2.0%", "901",
                                 "space::detail::solver<...>::operator<<(...)"]
     assert lines[-1].startswith("82 more functions")
@@ -134,6 +135,21 @@ def test_a_gap_in_the_timeline_is_no_call_s_time(tmp_path):
                                ("continued", "a", 500, 10)]
 
 
+def test_calls_whose_stack_is_lost_get_no_false_path(tmp_path):
+    process = Process().events([(0, "a"), (10, "b")])
+    process.events([(510,), (520, "c"), (530,)], sequence=2, base=500, continues=1)
+    assert process.save(tmp_path).paths("--to", "1s") == {"a": 1, "a;b": 1, "[unknown];c": 1}
+
+
+def test_a_killed_run_says_when_its_timeline_stopped(play):
+    traced = play("any*1500000 raise=9", status=137, PROFRT_MODE="trace",
+                  PROFRT_MAX_SIZE="200K")
+    value, unit = re.search(r"stopped at ([\d.]+) (\w+)", traced.text()).groups()
+    rows = traced.json("replay")["timeline"]
+    gap = next(row["start_ns"] for row in rows if row["type"] == "gap")
+    assert float(value) * {"us": 1e3, "ms": 1e6, "s": 1e9}[unit] == pytest.approx(gap, rel=0.01)
+
+
 def packets_of(path):
     """As protoc reads them: each a dict such as {"11.9": "1"}."""
     with open(path) as file:
@@ -158,7 +174,8 @@ def test_perfetto_has_tracks_interned_names_and_delta_times(story, tmp_path):
     assert (first["13"], first["59.58"], first["6.1.1"], first["6.1.3"]) == ("1", "64", "64", "1")
     process, thread, counter = (packet for packet in packets if "60.1" in packet)
     assert (process["60.3.1"], process["60.3.6"]) == ("100", "app")
-    assert (thread["60.1"], thread["60.4.2"], thread["60.4.5"]) == (first["59.11.11"], "100", "boss")
+    assert (thread["60.4.2"], thread["60.4.5"]) == ("100", "boss")
+    assert thread["60.1"] == first["59.11.11"]
     assert (counter["60.2"], counter["60.5"]) == ("load", process["60.1"])
     interned = [(packet["12.2.1"], packet["12.2.2"]) for packet in packets if "12.2.1" in packet]
     assert len(interned) == 4

@@ -1,4 +1,4 @@
-"""Filters, windows and threads select the same calls in every command; names tell functions apart."""
+"""Filters, windows and threads select the same in every command; names tell functions apart."""
 
 import shutil
 

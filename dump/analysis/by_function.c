@@ -61,7 +61,7 @@ static int compare_functions(const void *left, const void *right, void *key) {
 GArray *profile_functions(const struct profile *profile, enum sort_key key) {
     const struct catalog *catalog = profile->tree.run->catalog;
     uint32_t count = catalog->functions->len;
-    g_autofree struct account *accounts = g_new0(struct account, count);
+    struct account *accounts = g_new0(struct account, count);
     uint64_t merged_ns = add_tree(&profile->tree, accounts);
     struct cost *undivided = &accounts[INDEX_MERGED].cost;
     for (uint32_t i = 0; i < count; i++)
@@ -76,6 +76,7 @@ GArray *profile_functions(const struct profile *profile, enum sort_key key) {
         if (row.cost.calls || row.cost.total_ns)
             g_array_append_val(functions, row);
     }
+    g_free(accounts);
     g_array_sort_with_data(functions, compare_functions, &key);
     return functions;
 }

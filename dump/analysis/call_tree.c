@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 enum {
-    FIRST_CAPACITY_BITS = 8
+    FIRST_CAPACITY = 255
 };
 
 static uint32_t *slot_for(const struct call_tree *tree, uint32_t parent, uint32_t function) {
@@ -16,9 +16,12 @@ static uint32_t *slot_for(const struct call_tree *tree, uint32_t parent, uint32_
     }
 }
 
-static void grow(struct call_tree *tree) {
-    tree->capacity *= 2;
-    tree->slot_shift--;
+void call_tree_reserve(struct call_tree *tree, uint32_t count) {
+    if (count < tree->capacity)
+        return;
+    unsigned bits = g_bit_storage(count);
+    tree->capacity = 1U << bits;
+    tree->slot_shift = 63 - bits;
     tree->nodes = g_renew(struct tree_node, tree->nodes, tree->capacity);
     g_free(tree->slots);
     tree->slots = g_new0(uint32_t, 2 * (size_t)tree->capacity);
@@ -30,10 +33,8 @@ void call_tree_start(struct call_tree *tree, struct run *run) {
     *tree = (struct call_tree){.run = run,
                                .nodes = g_new0(struct tree_node, 1),
                                .count = 1,
-                               .capacity = 1 << FIRST_CAPACITY_BITS,
-                               .slot_shift = 63 - FIRST_CAPACITY_BITS,
                                .multiplier = hash_multiplier()};
-    grow(tree);
+    call_tree_reserve(tree, FIRST_CAPACITY);
 }
 
 void call_tree_clear(struct call_tree *tree) {
@@ -53,8 +54,7 @@ uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t funct
     }
     uint32_t child = *slot = tree->count++;
     tree->nodes[child] = (struct tree_node){.parent = parent, .function = function};
-    if (tree->count == tree->capacity)
-        grow(tree);
+    call_tree_reserve(tree, tree->count);
     return child;
 }
 
@@ -125,8 +125,9 @@ void call_tree_fold_recursion(const struct call_tree *tree, struct call_tree *fo
     struct place {
         uint32_t node, depth;
     };
-    g_autofree struct place *places = g_new0(struct place, tree->count);
+    struct place *places = g_new0(struct place, tree->count);
     call_tree_start(folded, tree->run);
+    call_tree_reserve(folded, tree->count);
     for (uint32_t i = 1; i < tree->count; i++) {
         const struct tree_node *node = &tree->nodes[i];
         struct place place = places[node->parent];
@@ -143,5 +144,6 @@ void call_tree_fold_recursion(const struct call_tree *tree, struct call_tree *fo
         uint32_t *deepest = &g_array_index(recursion_depths, uint32_t, place.node);
         *deepest = MAX(*deepest, place.depth);
     }
+    g_free(places);
     call_tree_finish(folded);
 }

@@ -40,6 +40,9 @@ enum sort_key {
 void call_tree_start(struct call_tree *tree, struct run *run);
 void call_tree_clear(struct call_tree *tree);
 
+/* Makes room for more than `count` nodes in all. */
+void call_tree_reserve(struct call_tree *tree, uint32_t count);
+
 /* Finds or adds a child, and may move the nodes. Past the limit: the parent, and a refusal. */
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t function);
 

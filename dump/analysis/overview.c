@@ -16,7 +16,13 @@ static void add_threads(struct overview *overview, const struct process *process
         const struct stretch *stretches = &g_array_index(thread->stretches, struct stretch, 0);
         if (stretches[0].sequence)
             start_ticks = MAX(start_ticks, stretches[0].base_ticks);
-        end_ticks = MAX(end_ticks, stretches[thread->stretches->len - 1].end_ticks);
+        /* The live file goes on holding the newest events after the timeline has stopped. */
+        const struct stretch *last = &stretches[thread->stretches->len - 1];
+        if (last->file != FILE_LIVE ||
+            last->sequence == (last == stretches ? 0 : last[-1].sequence + 1))
+            end_ticks = MAX(end_ticks, last->end_ticks);
+        else if (last != stretches)
+            end_ticks = MAX(end_ticks, last[-1].end_ticks);
     }
     if (process->status.flags & STATUS_TIMELINE_STOPPED)
         overview->first_stop_ns = MIN(overview->first_stop_ns, process_time(process, end_ticks));

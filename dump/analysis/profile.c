@@ -28,8 +28,10 @@ static void add_paths(struct profile *profile, struct thread_profile *totals,
         struct scope scope;
         uint32_t node; /* of the nearest kept call */
     };
-    g_autofree struct place *places = g_new0(struct place, paths->count);
+    struct place *places = g_new0(struct place, paths->count);
     struct rounder rounder = {0};
+    if (!selection_has_filter(profile->selection))
+        call_tree_reserve(&profile->tree, paths->count);
     for (uint32_t i = 1; i < paths->count; i++) {
         const struct path_row *row = &paths->rows[i];
         struct binding binding = selection_binding(profile->selection, row->function);
@@ -55,6 +57,7 @@ static void add_paths(struct profile *profile, struct thread_profile *totals,
             sum_add(&totals->calls, row->calls);
         }
     }
+    g_free(places);
     totals->recorded_ns = rounder.given;
 }
 

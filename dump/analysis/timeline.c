@@ -24,6 +24,7 @@ struct player {
     struct frame *frames; /* frame 0 is the bottom of the stack, and no call */
     uint32_t depth, capacity;
     uint64_t now, phase_end;
+    uint64_t next_sequence; /* the one that goes on from this stack */
     enum phase phase;
     bool is_paused;
 };
@@ -61,8 +62,14 @@ static inline void push(struct player *player, uint32_t id, enum event_kind kind
 }
 
 static inline void pop(struct player *player, bool is_cut_short) {
-    if (player->depth && player->frames[player->depth--].is_kept && player->phase == IN_WINDOW)
+    if (player->frames[player->depth--].is_kept && player->phase == IN_WINDOW)
         player->sink.leave(player->context, player->now, is_cut_short);
+}
+
+/* No exit leaves the bottom of the stack, or the frame that stands for lost callers. */
+static inline void leave(struct player *player) {
+    if (player->frames[player->depth].id != FUNCTION_NONE)
+        pop(player, false);
 }
 
 static void cut_to(struct player *player, uint32_t depth) {
@@ -129,15 +136,19 @@ static bool play_record(struct player *player, const struct events_record *recor
         return true;
     if (!record->continues && !adopt_stack(player, record->stack))
         return false;
+    if (record->continues && player->next_sequence != record->sequence)
+        push(player, FUNCTION_NONE, EVENT_REENTER);
     struct event_reader reader = event_reader_of(record);
     for (struct event event; event_next(&reader, &event) && advance(player, event.ticks);) {
         if (event.kind == EVENT_EXIT)
-            pop(player, false);
+            leave(player);
         else if (event_is_entry_or_exit(event.kind))
             push(player, event.function, event.kind);
         else
             play_rare_event(player, &event);
     }
+    if (!reader.extras.failed)
+        player->next_sequence = record->sequence + 1;
     return !reader.extras.failed;
 }
 

@@ -74,7 +74,7 @@ static void write_table(const struct request *request, const struct profile *pro
     for (guint i = 0; i < run->processes->len; i++)
         put_process(&table, run->processes->pdata[i]);
     struct overview overview = overview_of(run);
-    json_object *summary = summary_of_profile(request, profile);
+    json_object *summary = summary_of_profile(request, profile, &table);
     json_add_number(summary, "events", overview.events);
     json_add_number(summary, "lost_events", overview.lost_events);
     json_add_number(summary, "lost_calls", overview.lost_calls);

@@ -78,11 +78,20 @@ static GPtrArray *notes_on_run(const struct selection *selection, const struct o
     return notes;
 }
 
+static bool shows_unknown(const struct call_tree *tree) {
+    for (const struct tree_node *node = tree->nodes + 1; node < tree->nodes + tree->count; node++)
+        if (node->function == INDEX_UNKNOWN && (node->cost.calls || node->cost.total_ns))
+            return true;
+    return false;
+}
+
 GPtrArray *notes_on_profile(const struct profile *profile) {
     const struct selection *selection = profile->selection;
     struct overview overview = overview_of(selection->run);
     bool is_empty = !profile->tree.nodes[TREE_ROOT].first_child && !profile->calls;
     GPtrArray *notes = notes_on_run(selection, &overview, is_empty);
+    if (shows_unknown(&profile->tree))
+        ADD(notes, "[unknown] stands for functions and callers whose records are missing.");
     if (selection_has_window(selection)) {
         if (overview.has_folded_calls || overview.flags & STATUS_PATHS_MERGED)
             ADD(notes, "A window is read from the timeline, so folded calls are missing from the "

@@ -242,15 +242,13 @@ static void begin_sequence(struct perfetto *writer) {
 static void write_perfetto(const struct request *request) {
     static const struct timeline_sink sink = {put_entry, put_exit, put_note};
     guint functions = request->run->catalog->functions->len;
-    g_autofree uint8_t *buffer = g_malloc(FLUSH_SIZE + MAX_PACKET_SIZE);
-    g_autofree uint32_t *named_in = g_new0(uint32_t, functions);
-    g_autofree uint64_t *counted_in = g_new0(uint64_t, functions);
+    uint8_t *buffer = g_malloc(FLUSH_SIZE + MAX_PACKET_SIZE);
     g_autoptr(GHashTable) used_ids = g_hash_table_new(NULL, NULL);
     struct perfetto writer = {.request = request,
                               .buffer = buffer,
                               .end = buffer,
-                              .named_in = named_in,
-                              .counted_in = counted_in,
+                              .named_in = g_new0(uint32_t, functions),
+                              .counted_in = g_new0(uint64_t, functions),
                               .spare_id = FIRST_SPARE_ID,
                               .used_ids = used_ids};
     g_autoptr(GPtrArray) threads = selection_threads(request->selection);
@@ -266,6 +264,9 @@ static void write_perfetto(const struct request *request) {
         set_paused(&writer, timeline_play(request->selection, thread, &sink, &writer), false);
     }
     flush(&writer);
+    g_free(buffer);
+    g_free(writer.named_in);
+    g_free(writer.counted_in);
     notes_say(notes_on_timeline(request->selection, writer.items), request->messages);
 }
 

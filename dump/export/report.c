@@ -24,7 +24,7 @@ static void write_table(const struct request *request, const struct profile *pro
         table_function(&table, row->function);
         table_cost(&table, &row->cost);
     }
-    table_end(&table, summary_of_profile(request, profile));
+    table_end(&table, summary_of_profile(request, profile, &table));
 }
 
 /* What a screen has left after the heading, the notes and the warnings. */

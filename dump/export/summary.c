@@ -99,7 +99,8 @@ json_object *summary_of_run(const struct request *request, GPtrArray *notes) {
     return summary;
 }
 
-static void add_thread(json_object *object, const struct thread_profile *totals) {
+static json_object *object_for(const struct thread_profile *totals) {
+    json_object *object = json_object_new_object();
     const struct thread *thread = totals->thread;
     const struct process *process = thread->process;
     g_autofree char *stem = g_path_get_basename(process->stem);
@@ -116,15 +117,19 @@ static void add_thread(json_object *object, const struct thread_profile *totals)
     json_add_number(object, "paths", thread->path_count);
     if (totals->last_stack)
         stacks_add_json(object, totals->last_stack, process->run->catalog);
+    return object;
 }
 
-json_object *summary_of_profile(const struct request *request, const struct profile *profile) {
+json_object *summary_of_profile(const struct request *request, const struct profile *profile,
+                                struct table *table) {
+    if (request->format == TABLE_JSON) {
+        table_next_array(table, "threads");
+        for (guint i = 0; i < profile->threads->len; i++)
+            table_object(table,
+                         object_for(&g_array_index(profile->threads, struct thread_profile, i)));
+    }
     json_object *summary = summary_of_run(request, notes_on_profile(profile));
     json_add_number(summary, "recorded_ns", profile->recorded_ns);
     json_add_number(summary, "calls", profile->calls);
-    json_object *threads = json_add_array(summary, "threads");
-    for (guint i = 0; i < profile->threads->len && request->format == TABLE_JSON; i++)
-        add_thread(json_append_object(threads),
-                   &g_array_index(profile->threads, struct thread_profile, i));
     return summary;
 }

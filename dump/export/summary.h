@@ -17,7 +17,8 @@ void summary_print_legend(FILE *out, uint64_t hidden, const char *one, const cha
 /* The members that every JSON result has. Takes the notes, and says them too. */
 json_object *summary_of_run(const struct request *request, GPtrArray *notes);
 
-/* The same, with the profile's sums and threads. */
-json_object *summary_of_profile(const struct request *request, const struct profile *profile);
+/* The same, with the profile's sums. First writes its threads after the table's rows. */
+json_object *summary_of_profile(const struct request *request, const struct profile *profile,
+                                struct table *table);
 
 #endif

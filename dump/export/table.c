@@ -24,6 +24,22 @@ struct table table_begin(const struct request *request, const char *name,
                           .string = json_object_new_string("")};
 }
 
+void table_next_array(struct table *table, const char *name) {
+    fprintf(table->out, "\n],\n\"%s\": [", name);
+    table->has_rows = false;
+}
+
+static void begin_row(struct table *table) {
+    fputs(table->has_rows ? ",\n  " : "\n  ", table->out);
+    table->has_rows = true;
+}
+
+void table_object(struct table *table, json_object *object) {
+    begin_row(table);
+    put_json(table->out, object);
+    json_object_put(object);
+}
+
 void table_end(struct table *table, json_object *rest) {
     if (table->format == TABLE_JSON) {
         fputs("\n]", table->out);
@@ -41,8 +57,8 @@ static void begin_cell(struct table *table) {
     if (table->format == TABLE_CSV)
         return;
     if (!table->column)
-        fputs(table->has_rows ? ",\n  {" : "\n  {", table->out);
-    fputc('"', table->out);
+        begin_row(table);
+    fputs(table->column ? "\"" : "{\"", table->out);
     fputs(table->columns[table->column], table->out);
     fputs("\": ", table->out);
 }
@@ -54,7 +70,6 @@ static void end_cell(struct table *table) {
     }
     fputc(table->format == TABLE_CSV ? '\n' : '}', table->out);
     table->column = 0;
-    table->has_rows = true;
 }
 
 static void put_cell(struct table *table, const char *literal) {

@@ -22,6 +22,13 @@ struct table {
 /* In JSON, the rows are an array under `name`, and the members of `rest` follow it. */
 struct table table_begin(const struct request *request, const char *name,
                          const char *const *columns);
+
+/* JSON only: ends the array, and begins another, for table_object(). */
+void table_next_array(struct table *table, const char *name);
+
+/* Takes the object. */
+void table_object(struct table *table, json_object *object);
+
 /* Takes `rest`. */
 void table_end(struct table *table, json_object *rest);
 

@@ -73,7 +73,7 @@ static void write_table(const struct request *request, struct profile *profile) 
         table_function(&table, catalog_function(request->run->catalog, node->function));
         table_cost(&table, &node->cost);
     }
-    table_end(&table, summary_of_profile(request, profile));
+    table_end(&table, summary_of_profile(request, profile, &table));
 }
 
 static void print_name(const struct request *request, const struct function *function, int used,

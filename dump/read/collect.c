@@ -145,7 +145,7 @@ static void add_paths(struct collector *collector, const struct paths_record *re
     struct reader reader = reader_of(record->paths);
     for (struct path path; path_next(&reader, block.first_id + block.count, &path); block.count++) {
         sum_add(&block.calls, path.calls);
-        block.has_folded_calls |= path.has_folded_calls;
+        block.has_folded_calls |= path.has_folded_calls && path.calls;
     }
     add_block(collector, thread_of(collector, record->thread)->paths, block, record->paths,
               &reader);

@@ -15,8 +15,8 @@ struct collector {
 
 void collector_start(struct collector *collector, struct process *process);
 
-/* A record_sink. */
-void collector_add(void *collector, const struct record *record);
+/* A record_sink, whose context is the collector. */
+void collector_add(void *context, const struct record *record);
 
 void collector_add_stretch(struct collector *collector, uint64_t thread, struct stretch stretch);
 

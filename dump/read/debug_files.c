@@ -21,7 +21,9 @@ struct debug_files *debug_files_new(void) {
 }
 
 static void close_module(struct debug_files *files) {
-    g_clear_pointer(&files->dwarf, dwarf_facts_close);
+    if (files->dwarf)
+        dwarf_facts_close(files->dwarf);
+    files->dwarf = NULL;
     g_ptr_array_set_size(files->mappings, 0);
     g_clear_pointer(&files->symtab_memory, g_free);
     files->has_sought_symtab = files->has_sought_dwarf = false;

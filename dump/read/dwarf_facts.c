@@ -102,16 +102,18 @@ struct dwarf_facts *dwarf_facts_open(char *image, size_t size) {
         for (Dwarf_CU *unit = NULL; next_unit(dwarf, &unit, &die);)
             add_ranges(facts->units, &die);
     g_array_sort(facts->units, compare_starts);
-    if (!facts->units->len)
-        g_clear_pointer(&facts, dwarf_facts_close);
-    return facts;
+    if (facts->units->len)
+        return facts;
+    dwarf_facts_close(facts);
+    return NULL;
 }
 
 void dwarf_facts_close(struct dwarf_facts *facts) {
     dwarf_end(facts->dwarf);
     elf_end(facts->elf);
     g_array_unref(facts->units);
-    g_clear_pointer(&facts->procedures, g_array_unref);
+    if (facts->procedures)
+        g_array_unref(facts->procedures);
     g_hash_table_unref(facts->hosts);
     g_free(facts);
 }

@@ -4,7 +4,7 @@
 
 #include "name.h"
 
-/* The ELF image must stay. NULL when it has no DWARF; the calls below take that too. */
+/* The ELF image must stay. NULL when it has no DWARF; the queries take that too. */
 struct dwarf_facts *dwarf_facts_open(char *image, size_t size);
 void dwarf_facts_close(struct dwarf_facts *facts);
 

@@ -47,10 +47,11 @@ void process_free(struct process *process) {
 
 static void decode_live(struct collector *collector, const uint8_t *data, size_t size) {
     struct process *process = collector->process;
-    g_autofree uint8_t *scratch = g_malloc(LIVE_SCRATCH_SIZE);
+    uint8_t *scratch = g_malloc(LIVE_SCRATCH_SIZE);
     struct live_image image = {data, size, scratch};
     sum_add(&process->run->limits.memory, 4 * size);
     enum live_verdict verdict = live_read(&image, collector_add, collector);
+    g_free(scratch);
     process->is_recognized |= verdict != LIVE_FOREIGN;
     if (verdict == LIVE_NEWER)
         collector_refuse_version(collector, ((const struct live_header *)data)->version);

@@ -75,9 +75,10 @@ static void put_chunk(FILE *file, struct chunk_header header, const uint8_t *sta
                       const uint8_t *end) {
     struct bytes records = {start, (size_t)(end - start)};
     size_t capacity = sizeof header + ZSTD_compressBound(records.size);
-    g_autofree uint8_t *chunk = g_malloc(capacity);
+    uint8_t *chunk = g_malloc(capacity);
     if (records.size)
         fwrite(chunk, 1, chunk_encode(compressor, &header, &records, 1, chunk, capacity), file);
+    g_free(chunk);
 }
 
 /* Events with an even count get a chunk of their own. */
