@@ -23,7 +23,7 @@ struct bench {
 
 static struct bench *benches[MAX_BENCHES];
 static struct bench being_built = {.taken = true};
-static size_t bench_limit;
+static size_t bench_limit, compressor_size;
 
 enum {
     UNLOCKED,
@@ -37,7 +37,7 @@ __attribute__((weak)) void AnnotateIgnoreWritesBegin(const char *file, int line)
 __attribute__((weak)) void AnnotateIgnoreWritesEnd(const char *file, int line);
 
 static struct bench *create(void) {
-    size_t tools_size = LIVE_SCRATCH_SIZE + WORKBENCH_OUTPUT_SIZE + chunk_compressor_size();
+    size_t tools_size = LIVE_SCRATCH_SIZE + WORKBENCH_OUTPUT_SIZE + compressor_size;
     uint8_t *memory = memory_allocate(STACK_SIZE + ARCH_PAGE_SIZE + tools_size);
     if (!memory)
         return NULL;
@@ -87,8 +87,8 @@ static void work(void *argument) {
     if (AnnotateIgnoreWritesBegin)
         AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
     if (!bench->tools.compressor)
-        bench->tools.compressor = chunk_compressor_in(bench->tools.output + WORKBENCH_OUTPUT_SIZE,
-                                                      chunk_compressor_size());
+        bench->tools.compressor =
+            chunk_compressor_in(bench->tools.output + WORKBENCH_OUTPUT_SIZE, compressor_size);
     bench->job(bench->argument);
     if (AnnotateIgnoreWritesEnd)
         AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
@@ -160,6 +160,7 @@ void workbench_start(void) {
     for (size_t i = 0; i < COUNT_OF(processors); i++)
         count += (size_t)__builtin_popcountll(processors[i]);
     bench_limit = least(most(2 * count, MIN_BENCHES), MAX_BENCHES);
+    compressor_size = chunk_compressor_size();
     lock_word = UNLOCKED;
     for (size_t i = 0; i < MAX_BENCHES; i++)
         if (benches[i] && benches[i]->taken)
