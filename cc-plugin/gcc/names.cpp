@@ -45,4 +45,5 @@ void name_after_host(tree declaration) {
     /* GCC's serial number stays, and keeps the symbol unique. */
     std::string name = "_Q" + scopes_of(host) + "P" + linker_name(declaration);
     symtab->change_decl_assembler_name(declaration, get_identifier(name.c_str()));
+    SET_DECL_RTL(declaration, nullptr); /* it holds the old name, and is made again on demand */
 }

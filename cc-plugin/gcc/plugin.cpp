@@ -6,11 +6,14 @@
 #include <context.h>
 #include <diagnostic-core.h>
 #include <gimple.h>
+#include <memmodel.h>
 #include <plugin-version.h>
+#include <rtl.h>
 #include <stringpool.h>
 #include <tree-pass.h>
 
 #include <attribs.h>
+#include <emit-rtl.h>
 #include <gimple-iterator.h>
 #include <tree-inline.h>
 
@@ -68,14 +71,34 @@ static void after_inlining(function *body) {
     settle_tail_calls(body, is_instrumented);
 }
 
+/* GCC gives a thunk that it writes as assembly an exit hook, but no entry hook. */
+static void leave_out_thunks(void *, void *) {
+    cgraph_node *node;
+    FOR_EACH_FUNCTION(node) {
+        if (node->thunk)
+            DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(node->decl) = true;
+    }
+}
+
+static void after_options(void *, void *) {
+    profile_flag = true;
+}
+
+static void before_frame(function *) {
+    crtl->profile = false;
+}
+
+static void after_frame(function *body) {
+    crtl->profile = !DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(body->decl);
+}
+
 namespace {
 
-struct function_pass : gimple_opt_pass {
+template <typename base> struct function_pass : base {
     void (*work)(function *);
 
-    function_pass(const char *name, void (*work)(function *))
-        : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g),
-          work(work) {
+    function_pass(opt_pass_type type, const char *name, void (*work)(function *))
+        : base({type, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g), work(work) {
     }
 
     unsigned execute(function *body) override {
@@ -91,16 +114,28 @@ static void add_pass(const char *plugin, const char *earlier, opt_pass *pass) {
     register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
 }
 
+static void add_passes(const char *plugin) {
+    using tree_pass = function_pass<gimple_opt_pass>;
+    /* The first of all passes, as OpenMP bodies take their names from their function's. */
+    add_pass(plugin, "*warn_unused_result",
+             new tree_pass(GIMPLE_PASS, "*profrt_early", before_inlining));
+    register_callback(plugin, PLUGIN_ALL_IPA_PASSES_END, leave_out_thunks, nullptr);
+    add_pass(plugin, "optimized", new tree_pass(GIMPLE_PASS, "*profrt_late", after_inlining));
+}
+
 /*
- * When GCC settles its options, profiling turns off -fipa-ra, as a hook might change registers.
- * Ours do not, so profiling begins only after that. The large code model's call does change them.
+ * GCC allows for hooks that change registers and need a frame: profiling turns off -fipa-ra, and no
+ * function counts as a leaf. Ours need neither, so they are hidden while GCC settles those things.
  */
-static void hide_profiling_from_options(const char *plugin) {
+static void hide_hooks(const char *plugin) {
+    using rtl_pass = function_pass<rtl_opt_pass>;
+    /* In the large code model, the call of a hook does change registers. */
     if (!profile_flag || ix86_cmodel == CM_LARGE || ix86_cmodel == CM_LARGE_PIC)
         return;
     profile_flag = false;
-    register_callback(
-        plugin, PLUGIN_START_UNIT, [](void *, void *) { profile_flag = true; }, nullptr);
+    register_callback(plugin, PLUGIN_START_UNIT, after_options, nullptr);
+    add_pass(plugin, "expand", new rtl_pass(RTL_PASS, "*profrt_hide", before_frame));
+    add_pass(plugin, "pro_and_epilogue", new rtl_pass(RTL_PASS, "*profrt_show", after_frame));
 }
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
@@ -112,11 +147,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) 
         error("profrt: %s", problem);
         return 1;
     }
-    hide_profiling_from_options(plugin->base_name);
-    /* The first of all passes, as OpenMP bodies take their names from their function's. */
-    add_pass(plugin->base_name, "*warn_unused_result",
-             new function_pass("*profrt_before_inlining", before_inlining));
-    add_pass(plugin->base_name, "optimized",
-             new function_pass("*profrt_after_inlining", after_inlining));
+    add_passes(plugin->base_name);
+    hide_hooks(plugin->base_name);
     return 0;
 }

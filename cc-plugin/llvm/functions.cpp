@@ -19,10 +19,10 @@ static bool has_prefix(StringRef text, StringRef prefix) {
     return text.take_front(prefix.size()) == prefix;
 }
 
-static bool is_made_by(const Module &module, StringRef compiler) {
+static bool is_from_clang(const Module &module) {
     const NamedMDNode *idents = module.getNamedMetadata("llvm.ident");
-    return idents && any_of(idents->operands(), [compiler](const MDNode *ident) {
-               return cast<MDString>(ident->getOperand(0))->getString().contains(compiler);
+    return idents && any_of(idents->operands(), [](const MDNode *ident) {
+               return cast<MDString>(ident->getOperand(0))->getString().contains("clang");
            });
 }
 
@@ -45,7 +45,7 @@ struct subject {
     explicit subject(const Function &function)
         : linker(GlobalValue::dropLLVMManglingEscape(function.getName())),
           file(file_of(function)), view{linker.c_str(), file.c_str(),
-                                        is_made_by(*function.getParent(), "flang")} {
+                                        function.getParent()->getSourceFileName() == "FIRModule"} {
     }
 };
 
@@ -62,7 +62,7 @@ static bool is_made_up(StringRef name) {
 }
 
 void before_inlining(Module &module) {
-    bool has_marks = is_made_by(module, "clang");
+    bool has_marks = is_from_clang(module);
     for (Function &function : module) {
         if (function.isDeclaration())
             continue;
