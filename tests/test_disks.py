@@ -130,8 +130,10 @@ def test_a_limit_on_address_space(survive, mode, mebibytes):
 def test_allocations_that_begin_to_fail(survive, mode):
     traced = survive("start(await=0 worker(each)) before shell='prlimit --pid=$PPID --as=1'"
                      " post=0 each(each(each(each(each(each))))) begin=phase end join",
-                     PROFRT_MODE=mode)
-    assert traced.calls()["before"] == 1
+                     messages=(0, 1), PROFRT_MODE=mode)
+    calls = traced.calls()
+    assert calls["before"] == 1
+    assert traced.messages or calls.total() == 1111124
 
 
 def test_a_process_with_no_descriptor_to_spare(survive):

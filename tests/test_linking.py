@@ -9,7 +9,8 @@ from harness.prefix import TESTS, command, prefix
 
 CALLS = "main(work*200000(private_leaf*200000)) worker(work*1000(private_leaf*1000))"
 ARCHIVE = str(prefix() / "lib/libprofrt.a")
-PUBLIC = re.compile(r"prof_\w+|__cyg_profile_func_(enter|exit)|profrt_hook_\w+|dlclose")
+PUBLIC = re.compile(
+    r"prof_\w+|__cyg_profile_func_(enter|exit)|__fentry__|__return__|profrt_hook_\w+|dlclose")
 
 
 @pytest.mark.parametrize("link", [
@@ -105,12 +106,10 @@ def test_a_library_that_carries_the_archive_exports_no_more(build):
     assert others == {"first_entry", "first_before", "first_hidden"}
 
 
-def test_the_archive_s_own_names_cannot_collide_with_the_program_s(build):
-    def names(link):
-        return defined(build("calls.c", link=link))
-
-    assert [name for name in names(ARCHIVE) - names("")
-            if not PUBLIC.fullmatch(name) and not name.startswith("_")] == []
+def test_the_archive_s_own_names_cannot_collide_with_the_program_s():
+    names = defined(prefix() / "lib/libprofrt-runtime.a", prefix() / "lib/profrt-hooks.o")
+    assert "prof_pause" in names
+    assert [name for name in names if not (PUBLIC.fullmatch(name) or "profrt_" in name)] == []
 
 
 def test_the_runtime_needs_no_large_library():

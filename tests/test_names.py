@@ -45,7 +45,8 @@ def test_flang_names(run, tmp_path):
 
 
 def test_intel_names(trace):
-    assert trace("intel_names.c").tree() == f"main({MODULE_TREE.format('')})"
+    traced = trace("intel_names.c", flags="-g0")  # debug information would say that it is C
+    assert traced.tree() == f"main(MAIN__({MODULE_TREE.format('')}))"
 
 
 @pytest.mark.parametrize("ending, status", [("", 0), ("raise=9", 137)])

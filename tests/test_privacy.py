@@ -6,30 +6,16 @@ import socket
 
 import pytest
 
-from harness.prefix import command, finish, prefix
+from harness.prefix import finish, prefix
 
 NOBODY = 65534
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-
-
-def all_contents(trace, tmp_path):
-    """Each file's bytes, and those of every zstd frame in it."""
-    contents = b""
-    for path in trace.files():
-        stored = path.read_bytes()
-        contents += stored
-        for frame in stored.split(ZSTD_MAGIC)[1:]:
-            (tmp_path / "frame").write_bytes(ZSTD_MAGIC + frame)
-            command("sh", "-c", "zstd -dc frame >plain", folder=tmp_path, status=None)
-            contents += (tmp_path / "plain").read_bytes()
-    return contents
 
 
 @pytest.mark.parametrize("ending, status", [("return", 0), ("kill", 137)])
-def test_a_trace_holds_no_environment_and_no_argument(trace, tmp_path, mode, ending, status):
+def test_a_trace_holds_no_environment_and_no_argument(trace, mode, ending, status):
     traced = trace("secrets.c", "Swordf1sh", ending, status=status, PROFRT_MODE=mode,
                    PASSWORD="0penSesame")
-    contents = all_contents(traced, tmp_path)
+    contents = b"".join(path.read_bytes() for path in traced.files()) + traced.decompressed()
     assert b"handle" in contents
     assert [text for text in (b"Swordf1s", b"0penSesame", b"PASSWORD") if text in contents] == []
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from .prefix import dump
 from .tree import Tree
 
 MS = 1_000_000  # nanoseconds
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 class Trace:
@@ -58,6 +60,13 @@ class Trace:
 
     def files(self):
         return sorted(path for path in self.path.rglob("*") if path.is_file())
+
+    def decompressed(self):
+        """What all zstd frames in the files hold. zstd fails on the bytes after each, unheeded."""
+        frames = [ZSTD_MAGIC + frame for path in self.files()
+                  for frame in path.read_bytes().split(ZSTD_MAGIC)[1:]]
+        return b"".join(subprocess.run(["zstd", "-dc"], input=frame, capture_output=True).stdout
+                        for frame in frames)
 
     def size(self):
         """Of all files, of which a running program may remove some meanwhile."""

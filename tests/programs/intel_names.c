@@ -13,6 +13,10 @@ CALLED void solve(void) {
     inner();
 }
 
-int main(void) {
+CALLED void MAIN__(void) {
     solve();
+}
+
+int main(void) {
+    MAIN__();
 }

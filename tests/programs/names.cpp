@@ -3,11 +3,12 @@
 
 namespace physics {
 struct Grid {
-    CALLED Grid() = default;
+    CALLED Grid() : size(getpid() > 0) {
+    }
     CALLED int operator()(int cell) const {
         return cell + size;
     }
-    int size = 1;
+    int size;
 };
 
 template <typename Number> CALLED Number twice(Number value) {

@@ -127,7 +127,7 @@ VERBS(DEFINE_VERB) // NOLINT(cert-env33-c): `shell` is meant to use the shell
 
 int main(int argc, char **argv) {
     static const struct word words[] = {FUNCTIONS(FUNCTION_WORD) VERBS(VERB_WORD){NULL, NULL}};
-    static const struct item *script;
+    static const struct item *volatile script; /* reachable, for the leak checker */
     REQUIRE(argc > 1);
     for (int k = 0; k < SEMAPHORE_COUNT; k++)
         sem_init(&semaphores[k], 0, 0);

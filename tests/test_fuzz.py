@@ -1,0 +1,63 @@
+"""Short seeded libFuzzer runs of the targets in fuzz/, under ASan and UBSan.
+
+The sources are compiled here, since the installation has no coverage and no sanitizer.
+"""
+
+import pytest
+
+from harness.prefix import TESTS, command
+
+ROOT = TESTS.parent
+READER_FOLDERS = ["format", "filter", "symbols", "dump/read", "dump/analysis", "dump/export"]
+READER_PACKAGES = ["libzstd", "glib-2.0", "json-c", "libdw", "libelf"]
+
+
+def compiler_flags(folders, packages):
+    """For a target that uses these folders of the project and these pkg-config packages."""
+    found = command("pkg-config", "--cflags", "--libs", *packages).stdout if packages else ""
+    return ["-D_GNU_SOURCE", "-DHAVE_DECL_BASENAME=1", '-DPROFRT_VERSION="fuzz"',
+            *(f"-I{ROOT / folder}" for folder in folders),
+            *(source for folder in folders for source in sorted((ROOT / folder).glob("*.c"))),
+            *found.split(), "-liberty", "-lm"]
+
+
+@pytest.fixture
+def fuzz(tmp_path):
+    def run_target(target, flags, seeds, runs):
+        command("clang", "-O1", "-g", "-fsanitize=fuzzer,address,undefined",
+                "-fno-sanitize-recover=all", TESTS / "fuzz" / f"{target}.c", *flags,
+                "-o", "fuzzer", folder=tmp_path)
+        (tmp_path / "corpus").mkdir()
+        for index, seed in enumerate(seeds):
+            (tmp_path / "corpus" / str(index)).write_bytes(seed)
+        # ASan cannot start where addresses are as random as new kernels make them.
+        done = command("setarch", "-R", "./fuzzer", "-seed=1", f"-runs={runs}", "-timeout=20",
+                       "-malloc_limit_mb=256", "corpus", folder=tmp_path, TMPDIR=tmp_path)
+        assert f"Done {runs} runs" in done.stderr
+
+    return run_target
+
+
+def test_the_filter_parser(fuzz):
+    seeds = [b"exclude tiny_*, [a-c]?; prune io::*\0tiny_add", b"1.5GB", b"500ms",
+             b"# comment\r\nInclude \"operator,*\"\nfocus solve\nmax-depth 3\0solve"]
+    fuzz("filter", compiler_flags(["filter"], []), seeds, 30000)
+
+
+def test_the_symbol_table_and_names(fuzz, build):
+    library = build.library("two_libraries.c", "libsmall.so", "-DFIRST -g0 -Wl,-z,noseparate-code")
+    seeds = [library.read_bytes(), b"_ZN7physics5twiceIiEET_S1_.part.0", b"_QMphysicsFsolvePinner",
+             b"__physics_MOD_flux.constprop.0", b"physics_mp_flux_", b"MAIN__._omp_fn.0"]
+    fuzz("symtab", compiler_flags(["symbols"], []), seeds, 30000)
+
+
+def test_the_reader(fuzz, play):
+    script = "begin=phase step*20(flux) end mark=moment counter=size pause a(resume b) thread(c)"
+    traced = play(script)
+    [stored] = traced.files()
+    [live] = play(f"{script} raise=9", status=137, PROFRT_MAX_SIZE="200K").path.rglob("*.live")
+    records = traced.decompressed()
+    # The first byte is an `enum shape` of fuzz/reader.c, and the second its options.
+    seeds = [bytes([shape, options]) + contents for options in (0, 0x19)
+             for shape, contents in enumerate([stored.read_bytes(), records, live.read_bytes()])]
+    fuzz("reader", compiler_flags(READER_FOLDERS, READER_PACKAGES), seeds, 3000)
