@@ -9,7 +9,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 
 # Only a hang takes this long, however loaded the machine is.
-HANG_SECONDS = 60
+HANG_SECONDS = 120
 
 
 def prefix():
