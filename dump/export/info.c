@@ -32,7 +32,7 @@ static const struct {
 
 static const char *mode_of(const struct process *process) {
     static const char *const modes[] = {
-        [MODE_AUTO] = "auto", [MODE_TRACE] = "trace", [MODE_OFF] = "off"};
+        [MODE_AUTO] = "auto", [MODE_TRACE] = "trace", [MODE_OFF] = "off", [MODE_LIGHT] = "light"};
     return process->record.mode < G_N_ELEMENTS(modes) ? modes[process->record.mode] : "unknown";
 }
 
