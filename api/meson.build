@@ -9,8 +9,12 @@ api_lib = static_library('api', 'profrt.c', fortran_sources,
 # keep the runtime there, wherever the flag stands and whatever --as-needed would drop.
 libdir = get_option('libdir')
 link_together = [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '-Wl,--whole-archive']
-hooks_object = custom_target(input: hooks_lib, output: 'profrt-hooks.o',
-  command: [link_together, '@INPUT@'],
+# By its section, light mode tells the runtime's code from the program's, even in a stripped one.
+copy_marked = [find_program('objcopy'), '--rename-section=.text=.profrt_text']
+merged_hooks = custom_target(input: hooks_lib, output: 'merged-hooks.o',
+  command: [link_together, '@INPUT@'])
+hooks_object = custom_target(input: merged_hooks, output: 'profrt-hooks.o',
+  command: [copy_marked, '@INPUT@', '@OUTPUT@'],
   install: true, install_dir: libdir)
 foreach suffix, runtime : {'so': 'libprofrt.so.0', 'a': 'libprofrt-runtime.a -lzstd'}
   configure_file(input: 'link_script.in', output: 'libprofrt.' + suffix,
@@ -28,12 +32,16 @@ shared_runtime = shared_library('profrt',
   name_suffix: 'so.0',
   install: true)
 
+# The loader looks here first and the linker never, so LD_PRELOAD=libprofrt.so finds a real library.
+install_symlink('libprofrt.so', pointing_to: '../../libprofrt.so.0',
+  install_dir: libdir / 'glibc-hwcaps/x86-64-v2')
+
 # One object, so that all but the API and the hooks' entries can be made local to it.
 merged_runtime = custom_target(output: 'merged-runtime.o',
   input: [api_lib, runtime_lib, format_lib, filter_lib, symbols_lib],
   command: [link_together, '@INPUT@', '-Wl,--no-whole-archive', '-l' + demangler_name])
 static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o',
-  command: [find_program('objcopy'), '--wildcard', '--keep-global-symbol=prof_*',
+  command: [copy_marked, '--wildcard', '--keep-global-symbol=prof_*',
     '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose', '@INPUT@', '@OUTPUT@'])
 static_library('profrt-runtime', static_runtime, install: true)
 

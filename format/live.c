@@ -61,7 +61,9 @@ struct record live_thread_record(const struct live_image *image, const struct li
         .name = {(const uint8_t *)thread->name, strnlen(thread->name, sizeof thread->name)}};
     if (!(thread->flags & THREAD_ENDED)) {
         fields.end_ticks += ticks_between(thread->last_ticks, header->status.ticks);
-        fields.last_path = path_of(image, thread, thread->cursor);
+        fields.last_path = header->status.flags & STATUS_SAMPLED
+                               ? thread->sampled_path
+                               : path_of(image, thread, thread->cursor);
         fields.open_path = path_of(image, thread, thread->timed);
         if (!(thread->flags & THREAD_PAUSED))
             fields.open_ticks = window_unpaused_between(thread->window, thread->last_ticks,

@@ -84,7 +84,7 @@ struct live_thread {
     uint32_t id;         /* 0 while the block is vacant */
     uint32_t tid;
     uint32_t flags;        /* enum thread_flag; THREAD_PAUSED is the thread's own pause */
-    uint32_t sampled_path; /* stands in for frames that lie outside the file */
+    uint32_t sampled_path; /* for STATUS_SAMPLED, and for frames that lie outside the file */
     uint32_t events_block, sequence;
     uint64_t base_ticks, start_ticks;
     char name[LIVE_NAME_SIZE];

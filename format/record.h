@@ -47,6 +47,7 @@ enum status_flag {
     STATUS_OVERWRITTEN = 1 << 7,      /* with keep_last, old events made way */
     STATUS_UNSAVED = 1 << 8,          /* some counts were never on disk */
     STATUS_COPIED = 1 << 9,           /* the live file is a copy, up to a second old */
+    STATUS_SAMPLED = 1 << 10,         /* paths and their times come from stack samples */
 };
 
 /* Of several, the one with the most `ticks` holds, and an ended one before all. */

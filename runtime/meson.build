@@ -4,8 +4,8 @@ endif
 arch = 'arch' / host_machine.cpu_family()
 
 # Each folder uses only those before it.
-runtime_includes = include_directories(arch, 'base', 'store', 'names', 'patch', 'unwind', 'record', 'life',
-  'hooks')
+runtime_includes = include_directories(arch, 'base', 'store', 'names', 'patch', 'unwind', 'record',
+  'light', 'life', 'hooks')
 
 # The keeper has no TLS for a canary, and lazy binding would run the loader inside a hook.
 guest_arguments = ['-O2', '-fno-stack-protector', '-fno-plt', '-U_FORTIFY_SOURCE']
@@ -14,6 +14,9 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
+
+# Light mode loads the library when it runs, so nothing is linked.
+cc.has_header('libunwind.h', required: true)
 
 runtime_lib = static_library('runtime',
   arch / 'arch.c', arch / 'calls.c', arch / 'sites.c', arch / 'stacks.S',
@@ -28,6 +31,9 @@ runtime_lib = static_library('runtime',
   'record/frames.c', 'record/nodes.c', 'record/repair.c', 'record/roster.c', 'record/sampler.c',
   'record/state.c', 'record/table.c', 'record/tallies.c', 'record/timeline.c', 'record/tree.c',
   'record/watch.c',
+  arch / 'sampling.c', 'light/borrowed_tls.c', 'light/charge.c', 'light/interrupt.c',
+  'light/libunwind_step.c', 'light/light.c', 'light/places.c', 'light/search.c', 'light/snapshot.c',
+  'light/subjects.c', 'light/visits.c', 'light/walk.c',
   'life/fork.c', 'life/instance.c', 'life/process.c', 'life/requests.c', 'life/static_threads.c',
   'hooks/entries.c', 'hooks/timed_calls.c',
   c_args: guest_arguments + ['-mgeneral-regs-only'],

@@ -9,7 +9,8 @@ static void add_threads(struct overview *overview, const struct process *process
         const struct thread *thread = process->threads->pdata[i];
         overview->threads++;
         overview->events += thread->events;
-        overview->has_calls |= thread->calls || thread->events;
+        overview->has_calls |= thread->calls || thread->events ||
+                               (process->status.flags & STATUS_SAMPLED && thread->path_count > 2);
         overview->has_folded_calls |= thread->has_folded_calls;
         if (!thread->stretches->len)
             continue;

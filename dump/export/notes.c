@@ -11,6 +11,8 @@ enum {
 
 static const char *reason_for_nothing(const struct selection *selection,
                                       const struct overview *overview) {
+    if (overview->flags & STATUS_SAMPLED && selection_has_window(selection))
+        return "--from and --to need a timeline, which PROFRT_MODE=light does not keep";
     if (overview->has_calls) {
         g_autoptr(GPtrArray) threads = selection_threads(selection);
         if (!threads->len)
@@ -92,6 +94,11 @@ GPtrArray *notes_on_profile(const struct profile *profile) {
     GPtrArray *notes = notes_on_run(selection, &overview, is_empty);
     if (shows_unknown(&profile->tree))
         ADD(notes, "[unknown] stands for functions and callers whose records are missing.");
+    if (overview.flags & STATUS_SAMPLED && !is_empty)
+        ADD(notes, "Light mode: times and paths come from stack samples. Counts are exact, by "
+                   "function and not by path or thread, and only for instrumented code.");
+    if (selection_has_window(selection) && overview.flags & STATUS_SAMPLED)
+        return notes;
     if (selection_has_window(selection)) {
         if (overview.has_folded_calls || overview.flags & STATUS_PATHS_MERGED)
             ADD(notes, "A window is read from the timeline, so folded calls are missing from the "
@@ -113,8 +120,12 @@ GPtrArray *notes_on_profile(const struct profile *profile) {
 
 GPtrArray *notes_on_timeline(const struct selection *selection, uint64_t items) {
     struct overview overview = overview_of(selection->run);
-    GPtrArray *notes = notes_on_run(selection, &overview, !items);
-    if (overview.has_folded_calls)
+    bool is_light = overview.flags & STATUS_SAMPLED;
+    GPtrArray *notes = notes_on_run(selection, &overview, !items && !is_light);
+    if (is_light)
+        ADD(notes, "Light mode puts no call on the timeline. `report` and `tree` show its samples, "
+                   "and PROFRT_MODE=auto keeps a timeline.");
+    else if (overview.has_folded_calls)
         ADD(notes, "Folded calls are not on the timeline. `report` counts them, and "
                    "PROFRT_MODE=trace records them all.");
     return notes;

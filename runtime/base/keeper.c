@@ -201,6 +201,8 @@ long keeper_start(void) {
 long keeper_call(long (*job)(void *), void *argument) {
     if (keeper.stopping)
         return -ESRCH;
+    if (SYSTEM(gettid) == keeper.tid)
+        return job(argument);
     keeper.job = job;
     keeper.argument = argument;
     __atomic_store_n(&keeper.turn, ASKED, __ATOMIC_RELEASE);

@@ -3,7 +3,8 @@
  * and it takes the samples. libc does not know of it: the host stays single-threaded as far as
  * malloc and stdio can tell, and ends with its own last thread.
  *
- * Code that runs on the keeper has no TLS, and so must call nothing in libc.
+ * Code that runs on the keeper has no TLS, and so must call nothing in libc. Light mode
+ * alone lends it some, and then a workbench.
  */
 #ifndef PROFRT_KEEPER_H
 #define PROFRT_KEEPER_H

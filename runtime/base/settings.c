@@ -28,7 +28,7 @@ struct setting {
     const char **text; /* or: */
     uint64_t *number;
     bool (*parse)(const char *text, uint64_t *number); /* or one of: */
-    const char *choices[4];
+    const char *choices[5];
     const char *expected, *instead;
 };
 
@@ -58,8 +58,9 @@ static const struct setting table[] = {
     {PREFIX "FOCUS", .text = &settings.focus},
     {PREFIX "FILTER_FILE", .text = &settings.filter_file},
     {PREFIX "MODE", .number = &settings.mode,
-     .choices = {[MODE_AUTO] = "auto", [MODE_TRACE] = "trace", [MODE_OFF] = "off"},
-     .expected = "auto, trace or off", .instead = "auto"},
+     .choices =
+         {[MODE_AUTO] = "auto", [MODE_TRACE] = "trace", [MODE_OFF] = "off", [MODE_LIGHT] = "light"},
+     .expected = "auto, trace, light or off", .instead = "auto"},
     {PREFIX "KEEP", .number = &settings.keep,
      .choices = {[KEEP_FIRST] = "first", [KEEP_LAST] = "last"}, .expected = "first or last",
      .instead = "first"},

@@ -14,6 +14,9 @@
 /* SYSTEM(close, fd) and the like. Returns -errno on failure. */
 #define SYSTEM(name, ...) SYSTEM_CALL(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0)
 
+#define QUOTED(words) #words
+#define TEXT_OF(macro) QUOTED(macro)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define NS_PER_MS UINT64_C(1000000)

@@ -21,7 +21,7 @@ struct bench {
     void *argument;
 };
 
-static struct bench *benches[MAX_BENCHES];
+static struct bench *benches[MAX_BENCHES], *keepers_bench;
 static struct bench being_built = {.taken = true};
 static size_t bench_limit, compressor_size;
 
@@ -95,6 +95,15 @@ static void work(void *argument) {
     errno = saved_errno;
 }
 
+static void run_at(struct bench *bench, void (*job)(void *), void *argument) {
+    bench->job = job;
+    bench->argument = argument;
+    bench->tools.thread = slot_get();
+    slot_set(&bench->mute);
+    arch_call_freely(work, bench, bench);
+    slot_set(bench->tools.thread);
+}
+
 bool workbench_run(void (*job)(void *), void *argument) {
     if (current()) {
         job(argument);
@@ -103,12 +112,7 @@ bool workbench_run(void (*job)(void *), void *argument) {
     uint64_t mask = system_mask_signals(UINT64_MAX);
     struct bench *bench = take();
     if (bench) {
-        bench->job = job;
-        bench->argument = argument;
-        bench->tools.thread = slot_get();
-        slot_set(&bench->mute);
-        arch_call_freely(work, bench, bench);
-        slot_set(bench->tools.thread);
+        run_at(bench, job, argument);
         __atomic_store_n(&bench->taken, false, __ATOMIC_RELEASE);
     }
     system_mask_signals(mask);
@@ -129,6 +133,22 @@ static void work_locked(void *argument) {
 
 bool workbench_run_locked(void (*job)(void *), void *argument) {
     return workbench_run(work_locked, &(struct locked_job){job, argument});
+}
+
+static void work_if_unlocked(void *argument) {
+    struct locked_job *locked = argument;
+    uint32_t expected = UNLOCKED;
+    if (!__atomic_compare_exchange_n(&lock_word, &expected, LOCKED, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED))
+        return;
+    current()->lock_depth = 1;
+    locked->job(locked->argument);
+    workbench_unlock();
+}
+
+void workbench_try_on_keeper(void (*job)(void *), void *argument) {
+    if (keepers_bench || (keepers_bench = create()))
+        run_at(keepers_bench, work_if_unlocked, &(struct locked_job){job, argument});
 }
 
 struct workbench *workbench_current(void) {
@@ -162,6 +182,7 @@ void workbench_start(void) {
     bench_limit = least(most(2 * count, MIN_BENCHES), MAX_BENCHES);
     compressor_size = chunk_compressor_size();
     lock_word = UNLOCKED;
+    keepers_bench = NULL;
     for (size_t i = 0; i < MAX_BENCHES; i++)
         if (benches[i] && benches[i]->taken)
             benches[i] = NULL;

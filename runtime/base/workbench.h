@@ -28,6 +28,9 @@ bool workbench_run(void (*job)(void *), void *argument);
 /* The same, holding the process's one lock. */
 bool workbench_run_locked(void (*job)(void *), void *argument);
 
+/* The same for a keeper with TLS. It does nothing rather than wait for one who may wait for it. */
+void workbench_try_on_keeper(void (*job)(void *), void *argument);
+
 /* The rest is for jobs. The lock nests. */
 struct workbench *workbench_current(void);
 void workbench_lock(void);

@@ -1,6 +1,8 @@
 #include "fork.h"
 
+#include "light.h"
 #include "physical.h"
+#include "process.h"
 #include "roster.h"
 #include "slot.h"
 #include "state.h"
@@ -79,6 +81,7 @@ static void in_child(void) {
     snapshots = NULL;
     forked_at = clock_origin_now();
     slot_set(NULL);
+    light_start_later(process_is_collecting);
 }
 
 void fork_start(void) {

@@ -5,6 +5,7 @@
 #include "instance.h"
 #include "journal.h"
 #include "keeper.h"
+#include "light.h"
 #include "message.h"
 #include "patcher.h"
 #include "roster.h"
@@ -117,13 +118,16 @@ static void start_trace(void *collecting) {
     folding_start();
     describe_process();
     sampler_start();
+    light_start();
     fork_restore_thread();
     *(bool *)collecting = true;
 }
 
 static void on_thread_end(void *thread) {
-    if (image.has_started)
-        roster_on_thread_end(thread);
+    if (!image.has_started)
+        return;
+    light_release_thread();
+    roster_on_thread_end(thread);
 }
 
 static bool configure(void) {
@@ -175,6 +179,7 @@ void process_settle(void) {
     run_folder_publish();
     fork_start();
     instance_pin();
+    light_prepare();
     slot_set(thread);
     errno = saved_errno;
 }
@@ -194,6 +199,7 @@ static void finish(void *unused) {
     SHARED(state.has_ended) = true;
     state_alert_all();
     sampler_stop();
+    light_stop();
     workbench_unlock();
     roster_finish();
     workbench_lock();

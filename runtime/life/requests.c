@@ -3,6 +3,7 @@
 #include "actions.h"
 #include "fork.h"
 #include "instance.h"
+#include "light.h"
 #include "process.h"
 #include "roster.h"
 #include "rules.h"
@@ -29,7 +30,10 @@ static struct thread *own_thread(void) {
         return NULL;
     fork_restore_thread();
     struct live_thread *thread = slot_get();
-    return thread ? thread_of(thread) : roster_attach();
+    if (thread)
+        return thread_of(thread);
+    light_greet_thread();
+    return roster_attach();
 }
 
 static void submit(struct live_thread *known, struct action *action) {

@@ -173,6 +173,17 @@ struct module *modules_first(void) {
     return modules.all;
 }
 
+void modules_visit_code(range_visitor *visitor) {
+    char *end = NULL;
+    for (char *line = read_maps(); line && (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        uintptr_t start = strtoull(line, &line, 16);
+        uintptr_t limit = strtoull(line + 1, &line, 16);
+        if (line[strlen(" r-")] == 'x' && (strchr(line, '/') || strstr(line, "[vdso]")))
+            visitor(start, limit);
+    }
+}
+
 static void forget(struct mapping *mapping, range_visitor *visitor) {
     mapping->module->mappings--;
     mapping->module = NULL;

@@ -35,6 +35,9 @@ const struct symtab *module_symbols(struct module *module);
 /* The first of all modules, loaded or not. */
 struct module *modules_first(void);
 
+/* Gives the visitor the code of all files and the vDSO, in rising order. */
+void modules_visit_code(range_visitor *visitor);
+
 /* These forget code, and give the visitor its addresses. */
 void modules_unload(struct module *module, range_visitor *visitor);
 void modules_unload_missing(range_visitor *visitor);

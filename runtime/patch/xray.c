@@ -12,9 +12,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define QUOTED(words) #words
-#define TEXT_OF(macro) QUOTED(macro)
-
 enum {
     MOST_MODULES = 4096,
     TRAMPOLINE_TRIES = 16,

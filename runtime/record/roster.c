@@ -118,19 +118,47 @@ static uintptr_t stack_top_above(uintptr_t stack) {
     return descriptor - stack < main_top - stack ? descriptor : main_top;
 }
 
+static struct thread *claim(uint32_t tid, uint64_t now) {
+    struct thread *thread = take_vacancy();
+    thread = thread ? reuse(thread, now) : create(now);
+    if (!thread)
+        return NULL;
+    map_put(&roster.by_tid, tid, thread);
+    map_clear(&thread->suspended);
+    thread->live.tid = tid;
+    thread->is_leaving = thread->has_name = thread->nests_stacks = false;
+    return thread;
+}
+
+struct thread *roster_adopt(uint32_t tid, uint64_t now) {
+    struct thread *thread = map_find(&roster.by_tid, tid);
+    if (!thread && (thread = claim(tid, now))) {
+        thread->is_adopted = true;
+        state_join(thread, now);
+        thread->live.flags &= ~(uint32_t)THREAD_ENDED;
+    }
+    return thread;
+}
+
+void roster_retire(struct thread *thread, uint64_t now) {
+    map_put(&roster.by_tid, thread->live.tid, NULL);
+    if (thread->live.flags & THREAD_ENDED)
+        return;
+    timeline_skip(thread, now);
+    if (!thread->is_queued)
+        queue_vacancy(thread);
+    thread->live.flags |= THREAD_ENDED;
+}
+
 struct thread *roster_attach_at(uint64_t now, uintptr_t stack) {
     uint32_t tid = (uint32_t)SYSTEM(gettid);
     struct thread *thread = map_find(&roster.by_tid, tid);
     if (!thread || !(thread->live.flags & THREAD_ENDED)) {
-        thread = take_vacancy();
-        thread = thread ? reuse(thread, now) : create(now);
+        thread = thread && thread->is_adopted ? thread : claim(tid, now);
         if (!thread)
             return NULL;
-        map_put(&roster.by_tid, tid, thread);
-        map_clear(&thread->suspended);
-        thread->live.tid = tid;
+        thread->is_adopted = false;
         thread->stack_top = stack_top_above(stack);
-        thread->is_leaving = thread->has_name = thread->nests_stacks = false;
         SYSTEM(prctl, PR_GET_NAME, thread->live.name);
         slot_keep(slot_get());
     }
@@ -178,12 +206,12 @@ void roster_on_thread_end(void *value) {
     action_submit(thread, &(struct action){.kind = ACTION_END, .call.stack = (uintptr_t)&thread});
 }
 
-static void read_name(struct thread *thread) {
+void roster_read_name(struct thread *thread) {
     char path[64];
     char name[LIVE_NAME_SIZE];
     (void)snprintf(path, sizeof path, "/proc/self/task/%u/comm", thread->live.tid);
     long size = keeper_read_file(path, name, sizeof name);
-    if (size > 0) {
+    if (size > 0 && !SHARED(thread->has_name)) {
         name[size - 1] = '\0';
         memcpy(thread->live.name, name, (size_t)size);
     }
@@ -218,7 +246,7 @@ void roster_finish(void) {
         if (is_running && !thread->has_name && &thread->live == own)
             SYSTEM(prctl, PR_GET_NAME, thread->live.name);
         else if (is_running && !thread->has_name)
-            read_name(thread);
+            roster_read_name(thread);
         /* A thread that is still in the runtime is stored as a crash would leave it. */
         if (is_running && (&thread->live == own || !thread->busy))
             finish(thread, live->status.ticks);

@@ -13,6 +13,11 @@ struct thread *roster_attach(void);
 /* With the workbench's lock: the same, as of `now`, for a thread whose stack has this address. */
 struct thread *roster_attach_at(uint64_t now, uintptr_t stack);
 
+/* With the workbench's lock, for light mode: any thread's state, its end, and its present name. */
+struct thread *roster_adopt(uint32_t tid, uint64_t now);
+void roster_retire(struct thread *thread, uint64_t now);
+void roster_read_name(struct thread *thread);
+
 /* The destructor of the slot's key. */
 void roster_on_thread_end(void *thread);
 

@@ -45,7 +45,7 @@ static void sample(struct thread *thread, uint64_t now) {
     }
 }
 
-static uint64_t make_round(void) {
+uint64_t sampler_round(void) {
     uint64_t now = 0;
     uint64_t now_ns = 0;
     clock_calibrate(&now, &now_ns);
@@ -55,7 +55,7 @@ static uint64_t make_round(void) {
     uint32_t busy_threads = 0;
     for (struct thread *thread = roster_first(); thread; thread = thread->next) {
         busy_threads += ticks_between(thread->live.last_ticks, now) < BUSY_TICKS;
-        if (!(SHARED(thread->live.flags) & THREAD_ENDED)) {
+        if (!(SHARED(thread->live.flags) & THREAD_ENDED) && settings.mode != MODE_LIGHT) {
             sample(thread, now);
             threads++;
         }
@@ -76,7 +76,7 @@ static uint64_t make_round(void) {
 void sampler_start(void) {
     sampler = (struct sampler){.weight = 1, .copy_due_ns = 10 * NS_PER_MS};
     clock_calibrate(&live->status.ticks, &live->status.ns);
-    keeper_repeat(make_round);
+    keeper_repeat(sampler_round);
 }
 
 static long do_nothing(void *unused) {

@@ -2,6 +2,11 @@
 #ifndef PROFRT_SAMPLER_H
 #define PROFRT_SAMPLER_H
 
+#include <stdint.h>
+
+/* The keeper's chore, which light mode's calls in turn. */
+uint64_t sampler_round(void);
+
 /* With the workbench's lock. */
 void sampler_start(void);
 void sampler_stop(void);

@@ -41,8 +41,12 @@ static struct tally *find(struct map *map, uint32_t function, enum need need, bo
     return group ? group + function % TALLIES_A_BLOCK : NULL;
 }
 
+struct tally *tallies_shared(const struct function *function) {
+    return function ? find(&tallies.shared, function->id, NEED_COUNTS, true) : NULL;
+}
+
 struct tally *tallies_count_shared(const struct function *function) {
-    struct tally *tally = function ? find(&tallies.shared, function->id, NEED_COUNTS, true) : NULL;
+    struct tally *tally = tallies_shared(function);
     if (tally)
         __atomic_fetch_add(&tally->calls, 1, __ATOMIC_RELAXED);
     else

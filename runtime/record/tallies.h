@@ -10,6 +10,9 @@ struct tally *tallies_count(struct thread *thread, const struct function *functi
 /* The same in a tally that all threads share. Signal-safe, from any thread. */
 struct tally *tallies_count_shared(const struct function *function);
 
+/* That tally, with no call counted. */
+struct tally *tallies_shared(const struct function *function);
+
 /* These need the workbench's lock. */
 void tallies_start(void);
 void tallies_store(void);

@@ -97,6 +97,7 @@ struct thread {
     bool recording;
     bool has_name;         /* from prof_thread_name() */
     bool is_leaving;       /* its key destructor has run */
+    bool is_adopted;       /* it is on the roster for its samples, and has run no hook */
     bool is_queued;        /* for reuse */
     bool has_stale_frames; /* hooks have been off */
     bool nests_stacks;     /* it has run on a stack inside one of its own frames */

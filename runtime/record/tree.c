@@ -37,6 +37,18 @@ static struct node *path_for(struct thread *thread, struct node *caller, uint32_
     return node;
 }
 
+struct node *tree_sampled_path(struct thread *thread, struct node *caller,
+                               const struct function *function) {
+    if ((caller->bits & NODE_FUNCTION) == FUNCTION_MERGED)
+        return caller;
+    struct node *path = path_for(thread, caller, function->id | NODE_WAS_FOLDED);
+    if (!path) {
+        status_set(STATUS_PATHS_MERGED);
+        path = path_for(thread, caller, FUNCTION_MERGED | NODE_WAS_FOLDED);
+    }
+    return path ? path : thread->tree.last_resort;
+}
+
 static struct node *shadow_for(struct thread *thread, struct node *parent, uintptr_t key) {
     uint64_t hash = hash_mix(hash_mix(thread->recording, (uintptr_t)parent), key) | 1;
     struct node *node = map_find(&thread->tree.shadows, hash);

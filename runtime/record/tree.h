@@ -19,6 +19,10 @@ struct function *tree_function(struct thread *thread, uintptr_t key);
 struct node *tree_place(struct thread *thread, uintptr_t key, struct function *function,
                         bool is_call);
 
+/* In light mode, paths are for whoever has the workbench's lock. Without room, a merged one. */
+struct node *tree_sampled_path(struct thread *thread, struct node *caller,
+                               const struct function *function);
+
 /* For the keeper: the tally of the merged call that this spare is or is in, or NULL. */
 struct tally *tree_tally_of(const struct node *spare);
 

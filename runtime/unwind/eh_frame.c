@@ -102,31 +102,19 @@ static void read_entry(const struct index *index, uint64_t *offset, struct eh_en
     entry->program = rest_of(&reader);
 }
 
-static struct bytes contents_of(struct elf_image image, uint64_t offset, uint64_t size) {
-    struct reader reader = reader_of((struct bytes){image.data, image.size});
-    reader_bytes(&reader, offset);
-    return reader_bytes(&reader, size);
-}
-
 static void find_sections(struct elf_image image, struct index *index) {
-    static const char wanted[] = ".eh_frame";
-    Elf64_Shdr names;
-    Elf64_Shdr section;
-    if (image.size < sizeof(Elf64_Ehdr) ||
-        !elf_read_section(image, ((const Elf64_Ehdr *)image.data)->e_shstrndx, &names))
+    struct elf_section entries;
+    if (!elf_find_section(image, ".eh_frame", &entries))
         return;
+    index->section = (struct bytes){entries.contents.data, (uint32_t)entries.contents.size};
+    index->section_address = entries.address;
+    Elf64_Shdr section;
     index->code_start = UINT64_MAX;
-    for (size_t i = 0; elf_read_section(image, i, &section); i++) {
+    for (size_t i = 0; elf_read_section(image, i, &section); i++)
         if (section.sh_flags & SHF_EXECINSTR) {
             index->code_start = least(index->code_start, section.sh_addr);
             index->code_end = most(index->code_end, section.sh_addr + section.sh_size);
         }
-        struct bytes name = contents_of(image, names.sh_offset + section.sh_name, sizeof wanted);
-        if (name.size && memcmp(name.data, wanted, sizeof wanted) == 0) {
-            index->section = contents_of(image, section.sh_offset, (uint32_t)section.sh_size);
-            index->section_address = section.sh_addr;
-        }
-    }
 }
 
 static void fill(struct index *index) {

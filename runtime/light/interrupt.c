@@ -1,0 +1,113 @@
+#include "interrupt.h"
+
+#include "sampling.h"
+
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+enum {
+    /* glibc's signal for setuid() in threads. Its handler ignores one that a timer sent. */
+    SAMPLE_SIGNAL = 33,
+    /* The kernel looks at such timers once a tick, so this means every tick. */
+    INTERVAL_NS = 250000,
+    /* More than a child needs to get from fork to exec. */
+    CHILD_DELAY_NS = 2000000,
+};
+
+/* The kinds of a thread's clock, as the low bits of its id. */
+enum {
+    CLOCK_USER_TIME = 5,
+    CLOCK_ALL_TIME = 6,
+};
+
+static void (*other_handler)(int, siginfo_t *, void *);
+static bool (*start_child)(void);
+
+static clockid_t clock_of(uint32_t tid, unsigned kind) {
+    return (clockid_t)(~tid << 3 | kind);
+}
+
+clockid_t interrupt_clock_of(uint32_t tid) {
+    return clock_of(tid, CLOCK_ALL_TIME);
+}
+
+static stack_t stack_of(struct mailbox *mailbox) {
+    return (stack_t){.ss_sp = mailbox->stack, .ss_size = sizeof mailbox->stack};
+}
+
+void interrupt_offer_stack(struct mailbox *mailbox) {
+    stack_t old = {0};
+    stack_t own = stack_of(mailbox);
+    if (SYSTEM(sigaltstack, NULL, &old) == 0 && old.ss_flags & SS_DISABLE)
+        SYSTEM(sigaltstack, &own, NULL);
+}
+
+static void take_sample(struct mailbox *mailbox, ucontext_t *context) {
+    /* The return from the handler sets it, and later samples need no room on the thread's stack. */
+    if (!context->uc_stack.ss_size)
+        context->uc_stack = stack_of(mailbox);
+    if (__atomic_load_n(&mailbox->is_full, __ATOMIC_ACQUIRE) ||
+        window_is_paused(SHARED(live->window)) ||
+        SHARED(mailbox->thread->live.flags) & THREAD_PAUSED)
+        return;
+    mailbox->snapshot.registers = arch_interrupted_registers(context);
+    /* glibc puts a thread's descriptor at the top of its stack. */
+    mailbox->stack_top = (uintptr_t)arch_thread_pointer();
+    snapshot_copy_stack(&mailbox->snapshot, mailbox->stack_top);
+    __atomic_store_n(&mailbox->is_full, true, __ATOMIC_RELEASE);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    void (*other)(int, siginfo_t *, void *) = SHARED(other_handler);
+    if (info->si_code == SI_TIMER && info->si_ptr)
+        take_sample(info->si_ptr, context);
+    else if (info->si_code == SI_TIMER && start_child)
+        start_child();
+    else if ((uintptr_t)other > (uintptr_t)SIG_IGN)
+        other(number, info, context);
+}
+
+void interrupt_install(void) {
+    struct kernel_action old = {0};
+    SYSTEM(rt_sigaction, SAMPLE_SIGNAL, NULL, &old, sizeof old.mask);
+    if (old.handler == on_signal)
+        return;
+    SHARED(other_handler) = old.handler;
+    struct kernel_action own = arch_action(on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK);
+    SYSTEM(rt_sigaction, SAMPLE_SIGNAL, &own, &old, sizeof old.mask);
+    SHARED(other_handler) = old.handler;
+}
+
+/* Before 5.10, Linux sends the signal at the tick, which may come on the way into a sleep. */
+static bool signals_wait_for_return(void) {
+    struct utsname system = {0};
+    SYSTEM(uname, &system);
+    char *end = NULL;
+    long major = strtol(system.release, &end, 10);
+    return major > 5 || (major == 5 && strtol(end + 1, NULL, 10) >= 10);
+}
+
+static long start_timer(uint32_t tid, struct mailbox *mailbox, struct itimerspec times) {
+    struct sigevent event = {.sigev_value.sival_ptr = mailbox,
+                             .sigev_signo = SAMPLE_SIGNAL,
+                             .sigev_notify = SIGEV_THREAD_ID,
+                             ._sigev_un._tid = (pid_t)tid};
+    clockid_t clock = clock_of(tid, signals_wait_for_return() ? CLOCK_ALL_TIME : CLOCK_USER_TIME);
+    int timer = 0;
+    long result = SYSTEM(timer_create, clock, &event, &timer);
+    if (result == 0)
+        SYSTEM(timer_settime, timer, 0, &times, NULL);
+    return result < 0 ? result : timer;
+}
+
+long interrupt_begin(uint32_t tid, struct mailbox *mailbox) {
+    struct timespec interval = timespec_of(INTERVAL_NS);
+    return start_timer(tid, mailbox, (struct itimerspec){interval, interval});
+}
+
+void interrupt_once(bool (*start)(void)) {
+    start_child = start;
+    interrupt_install();
+    start_timer((uint32_t)SYSTEM(gettid), NULL,
+                (struct itimerspec){.it_value = timespec_of(CHILD_DELAY_NS)});
+}

@@ -1,0 +1,92 @@
+#include "search.h"
+
+#include "places.h"
+#include "sampling.h"
+#include "walk.h"
+
+enum {
+    MOST_FRAME_SIZE = 8 << 20,
+    MOST_TRIALS = 64,
+};
+
+static bool read_code(struct stack_view *view, uintptr_t address, uintptr_t *window) {
+    for (size_t i = 0; i < ARCH_CODE_WINDOW_SIZE / sizeof *window; i++)
+        if (!view->read(view, address + i * sizeof *window, &window[i]))
+            return false;
+    return true;
+}
+
+/* The call that would have left this return address, followed through the PLT. */
+static struct jump call_before(struct stack_view *view, uintptr_t return_address) {
+    uintptr_t window[ARCH_CODE_WINDOW_SIZE / sizeof(uintptr_t)];
+    if (!places_hold_code(return_address) ||
+        !read_code(view, return_address - sizeof window, window))
+        return (struct jump){JUMP_NONE};
+    struct jump call = arch_call_before(return_address, (const uint8_t *)window);
+    if (call.kind == JUMP_DIRECT && read_code(view, call.address, window)) {
+        struct jump stub = arch_stub_at(call.address, (const uint8_t *)window);
+        call = stub.kind == JUMP_NONE ? call : stub;
+    }
+    if (call.kind == JUMP_THROUGH_SLOT && view->read(view, call.address, &call.address))
+        call.kind = JUMP_DIRECT;
+    return call;
+}
+
+/* The caller's registers, if the return address is in this slot. */
+static bool step_through(const struct recipe *recipe, struct stack_view *view, uintptr_t slot,
+                         uintptr_t return_address, struct registers *registers) {
+    if (recipe->function_start) {
+        registers_set(registers, REGISTER_FRAME, slot - sizeof slot);
+        return step_to_caller(recipe, view, registers) == STEP_MADE &&
+               registers->values[REGISTER_CODE] == return_address;
+    }
+    *registers = (struct registers){0};
+    registers_set(registers, REGISTER_STACK, slot + sizeof slot);
+    registers_set(registers, REGISTER_CODE, return_address);
+    return true;
+}
+
+/* What an earlier call left behind seldom leads to the start of the thread. */
+static bool leads_on(struct stack_view *view, struct registers registers) {
+    for (size_t i = 0; i < WALK_MOST_FRAMES; i++) {
+        struct recipe spare;
+        if (!places_hold_code(registers_code(&registers)))
+            return false;
+        const struct recipe *recipe = step_recipe(registers_code(&registers), &spare);
+        enum step_result result = step_to_caller(recipe, view, &registers);
+        if (result == STEP_AT_END)
+            return recipe->registers[REGISTER_CODE].kind == SOURCE_NONE;
+        if (result == STEP_FAILED) /* it may need a search of its own */
+            return !recipe->function_start ? i == 0 : !registers_have(&registers, REGISTER_FRAME);
+    }
+    return true;
+}
+
+bool search_for_caller(const struct recipe *recipe, struct stack_view *view,
+                       struct registers *registers) {
+    if (recipe->function_start && registers_have(registers, REGISTER_FRAME))
+        return false;
+    const struct registers callee = *registers;
+    uintptr_t stack = callee.values[REGISTER_STACK];
+    uintptr_t word = 0;
+    bool is_found = false;
+    unsigned trials = 0;
+    /* A call of this very function is best. Failing that, the nearest call that leads on serves. */
+    for (uintptr_t slot = stack; slot - stack < (is_found ? SNAPSHOT_MOST_SIZE : MOST_FRAME_SIZE) &&
+                                 trials < MOST_TRIALS && view->read(view, slot, &word);
+         slot += sizeof slot) {
+        struct jump call = call_before(view, word);
+        bool is_exact = call.kind == JUMP_DIRECT && call.address == recipe->function_start;
+        struct registers caller = callee;
+        if (call.kind == JUMP_NONE || (is_found && !is_exact))
+            continue;
+        trials++;
+        if (!step_through(recipe, view, slot, word, &caller) || !leads_on(view, caller))
+            continue;
+        *registers = caller;
+        is_found = true;
+        if (is_exact || !recipe->function_start)
+            break;
+    }
+    return is_found;
+}

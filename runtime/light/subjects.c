@@ -1,0 +1,107 @@
+#include "subjects.h"
+
+#include "roster.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /* The folder of tasks has a link for each, the keeper included, and two of its own. */
+    OTHER_LINKS = 3
+};
+
+static struct subjects {
+    struct subject *all;
+    struct map by_tid;
+    struct subject *vacant;
+    uint64_t count;
+    long folder;
+} subjects;
+
+void subjects_start(void) {
+    subjects = (struct subjects){.folder = -1};
+}
+
+struct subject *subjects_first(void) {
+    return subjects.all;
+}
+
+struct subject *subjects_find(uint32_t tid) {
+    return map_find(&subjects.by_tid, tid);
+}
+
+static struct subject *find_vacancy(void) {
+    struct subject *subject = subjects.vacant;
+    if (subject)
+        return subject;
+    struct mailbox *mailbox = memory_allocate(sizeof *mailbox);
+    subject = mailbox ? memory_allocate(sizeof *subject) : NULL;
+    if (subject) {
+        *subject = (struct subject){.mailbox = mailbox, .next = subjects.all};
+        subjects.all = subjects.vacant = subject;
+    }
+    return subject;
+}
+
+struct subject *subjects_add(uint32_t tid) {
+    struct subject *subject = subjects_find(tid);
+    if (subject)
+        return subject;
+    subject = find_vacancy();
+    uint64_t now = clock_ticks();
+    struct thread *thread = subject ? roster_adopt(tid, now) : NULL;
+    if (!thread || !map_put(&subjects.by_tid, tid, subject))
+        return NULL;
+    subjects.vacant = subject->next_vacant;
+    subjects.count++;
+    subject->mailbox->thread = thread;
+    subject->mailbox->is_full = false;
+    subject->mailbox->stack_top = 0;
+    *subject = (struct subject){.tid = tid,
+                                .thread_id = thread->live.id,
+                                .thread = thread,
+                                .mailbox = subject->mailbox,
+                                .timer = interrupt_begin(tid, subject->mailbox),
+                                .unpaused_ticks = window_unpaused_ticks(SHARED(live->window), now),
+                                .ticks = now,
+                                .visited_ns = live->status.ns,
+                                .next = subject->next};
+    return subject;
+}
+
+void subjects_remove(struct subject *subject) {
+    map_put(&subjects.by_tid, subject->tid, NULL);
+    subject->tid = 0;
+    subject->next_vacant = subjects.vacant;
+    subjects.vacant = subject;
+    subjects.count--;
+}
+
+static void add_listed(const char *entries, long size) {
+    uint32_t keeper = (uint32_t)SYSTEM(gettid);
+    long pid = SYSTEM(getpid);
+    for (const char *next = entries; next < entries + size;) {
+        const struct dirent64 *entry = (const struct dirent64 *)next;
+        uint32_t tid = (uint32_t)strtoul(entry->d_name, NULL, 10);
+        /* A /proc of another namespace has other numbers. */
+        if (tid && tid != keeper && !subjects_find(tid) && SYSTEM(tgkill, pid, tid, 0) == 0)
+            subjects_add(tid);
+        next += entry->d_reclen;
+    }
+}
+
+void subjects_discover(void) {
+    if (subjects.folder < 0)
+        subjects.folder = SYSTEM(openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY);
+    struct stat status = {0};
+    if (SYSTEM(fstat, subjects.folder, &status) < 0 ||
+        status.st_nlink == subjects.count + OTHER_LINKS)
+        return;
+    _Alignas(struct dirent64) char entries[ARCH_PAGE_SIZE] = {0};
+    SYSTEM(lseek, subjects.folder, 0, SEEK_SET);
+    for (long size = 0; (size = SYSTEM(getdents64, subjects.folder, entries, sizeof entries)) > 0;)
+        add_listed(entries, size);
+}

@@ -1,0 +1,44 @@
+/* The threads that are sampled: all of the process's. These need the workbench's lock. */
+#ifndef PROFRT_SUBJECTS_H
+#define PROFRT_SUBJECTS_H
+
+#include "charge.h"
+#include "interrupt.h"
+
+/* Time that a thread spent running, or blocked. The next sample of that kind gets it. */
+struct account {
+    uint64_t owed_ticks;
+    struct payee last; /* empty before the first sample */
+};
+
+struct subject {
+    uint32_t tid; /* 0 while vacant */
+    uint32_t thread_id;
+    struct thread *thread; /* NULL once its sampling has ended */
+    struct mailbox *mailbox;
+    long timer;
+    uint64_t unpaused_ticks, ticks, visited_ns, processor_ns; /* at the last visit */
+    uint64_t unplaced_ticks; /* from windows that ended before a visit */
+    uint64_t visits;
+    struct account running, blocked;
+    bool is_still_blocked; /* where `blocked.last` says, unless it has run since */
+    struct subject *next, *next_vacant;
+};
+
+void subjects_start(void);
+
+/* Vacant ones too. */
+struct subject *subjects_first(void);
+
+struct subject *subjects_find(uint32_t tid);
+
+/* Finds or adds. NULL without memory. */
+struct subject *subjects_add(uint32_t tid);
+
+/* For a thread that is gone. */
+void subjects_remove(struct subject *subject);
+
+/* For the keeper. Adds the threads that are new. */
+void subjects_discover(void);
+
+#endif

@@ -1,0 +1,177 @@
+#include "visits.h"
+
+#include "keeper.h"
+#include "roster.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /* A thread that had a processor for all but one part in so many is taken to be running. */
+    IDLE_PART = 32,
+    NAME_PERIOD = 1024, /* in visits */
+};
+
+enum activity {
+    ACTIVITY_RUNNING, /* or waiting for a processor */
+    ACTIVITY_BLOCKED,
+    ACTIVITY_HIDDEN,
+    ACTIVITY_NONE, /* a first thread that has ended, or a worker of the kernel's */
+};
+
+static void pay(struct subject *subject, struct account *account, struct payee payee) {
+    charge_add(subject->thread, payee, account->owed_ticks);
+    *account = (struct account){.last = payee};
+}
+
+/* False when the thread is gone. */
+static bool read_processor_time(const struct subject *subject, uint64_t *ns) {
+    struct timespec time = {0};
+    long result = SYSTEM(clock_gettime, interrupt_clock_of(subject->tid), &time);
+    *ns = timespec_ns(time);
+    return result == 0;
+}
+
+/* The kernel's line is `running`, or ends with the stack pointer and the next instruction. */
+static enum activity read_activity(const struct subject *subject, struct registers *registers) {
+    char path[64];
+    char line[256];
+    (void)snprintf(path, sizeof path, "/proc/self/task/%u/syscall", subject->tid);
+    if (keeper_read_file(path, line, sizeof line) <= 0)
+        return ACTIVITY_HIDDEN;
+    char *code = strrchr(line, ' ');
+    char *stack = code ? memrchr(line, ' ', (size_t)(code - line)) : NULL;
+    if (!stack)
+        return ACTIVITY_RUNNING;
+    /* After a system call the next instruction may be another function's; after a fault, not. */
+    *registers = (struct registers){.is_interrupted = line[0] == '-'};
+    registers_set(registers, REGISTER_STACK, strtoull(stack, NULL, 16));
+    registers_set(registers, REGISTER_CODE, strtoull(code, NULL, 16));
+    return registers->values[REGISTER_STACK] ? ACTIVITY_BLOCKED : ACTIVITY_NONE;
+}
+
+static void sample_blocked(struct subject *subject, struct snapshot *snapshot) {
+    snapshot_copy_stack(snapshot, SHARED(subject->mailbox->stack_top));
+    uint64_t processor_ns = 0;
+    /* The copy is worth nothing if the thread has run meanwhile. */
+    subject->is_still_blocked =
+        read_processor_time(subject, &processor_ns) && processor_ns == subject->processor_ns;
+    if (subject->is_still_blocked)
+        pay(subject, &subject->blocked, charge_sample(subject->thread, snapshot));
+}
+
+static void place_time(struct subject *subject, uint64_t passed_ns, uint64_t used_ns) {
+    static struct snapshot *snapshot;
+    if (!snapshot && !(snapshot = memory_allocate(sizeof *snapshot)))
+        return;
+    enum activity activity = ACTIVITY_BLOCKED;
+    if (used_ns > passed_ns - passed_ns / IDLE_PART)
+        activity = ACTIVITY_RUNNING;
+    else if (!subject->is_still_blocked)
+        activity = read_activity(subject, &snapshot->registers);
+    if (activity == ACTIVITY_HIDDEN && used_ns > passed_ns / 2)
+        activity = ACTIVITY_RUNNING;
+    struct account *account = activity == ACTIVITY_RUNNING ? &subject->running : &subject->blocked;
+    account->owed_ticks += activity == ACTIVITY_NONE ? 0 : subject->unplaced_ticks;
+    subject->unplaced_ticks = 0;
+    if (activity == ACTIVITY_HIDDEN)
+        pay(subject, account, charge_label(subject->thread, "[blocked]"));
+    else if (activity == ACTIVITY_BLOCKED && subject->is_still_blocked)
+        pay(subject, account, account->last);
+    else if (activity == ACTIVITY_BLOCKED)
+        sample_blocked(subject, snapshot);
+}
+
+static void empty_mailbox(struct subject *subject) {
+    struct mailbox *mailbox = subject->mailbox;
+    if (!__atomic_load_n(&mailbox->is_full, __ATOMIC_ACQUIRE))
+        return;
+    pay(subject, &subject->running, charge_sample(subject->thread, &mailbox->snapshot));
+    __atomic_store_n(&mailbox->is_full, false, __ATOMIC_RELEASE);
+}
+
+/* True when the thread is being recorded at this moment. */
+static bool pass_time(struct subject *subject, uint64_t now) {
+    window_state window = SHARED(live->window);
+    uint64_t unpaused = most(window_unpaused_ticks(window, now), subject->unpaused_ticks);
+    bool is_paused = SHARED(subject->thread->live.flags) & THREAD_PAUSED;
+    subject->unplaced_ticks += is_paused ? 0 : unpaused - subject->unpaused_ticks;
+    subject->unpaused_ticks = unpaused;
+    subject->ticks = now;
+    return !is_paused && !window_is_paused(window);
+}
+
+static void visit(struct subject *subject, uint64_t processor_ns) {
+    uint64_t now = clock_ticks();
+    uint64_t passed_ns = live->status.ns - subject->visited_ns;
+    subject->visited_ns = live->status.ns;
+    uint64_t used_ns = processor_ns - subject->processor_ns;
+    subject->processor_ns = processor_ns;
+    subject->is_still_blocked &= !used_ns;
+    bool is_recorded = pass_time(subject, now);
+    if (is_recorded)
+        place_time(subject, passed_ns, used_ns);
+    empty_mailbox(subject);
+    const struct account *present =
+        subject->is_still_blocked ? &subject->blocked : &subject->running;
+    if (present->last.path)
+        subject->thread->live.sampled_path = block_id(present->last.path);
+    /* Most threads get their names at once. */
+    uint64_t visits = ++subject->visits;
+    if (!(visits & (visits - 1)) || visits % NAME_PERIOD == 0)
+        roster_read_name(subject->thread);
+}
+
+static void settle(struct subject *subject, struct account *account) {
+    if (account->owed_ticks)
+        pay(subject, account,
+            account->last.path ? account->last : charge_label(subject->thread, "[not sampled]"));
+}
+
+static bool has_thread(const struct subject *subject) {
+    return subject->thread && subject->thread->live.id == subject->thread_id &&
+           subject->thread->live.tid == subject->tid;
+}
+
+static void end(struct subject *subject) {
+    if (subject->timer >= 0)
+        SYSTEM(timer_delete, subject->timer);
+    subject->timer = -1;
+    if (has_thread(subject)) {
+        subject->running.owed_ticks += subject->unplaced_ticks;
+        empty_mailbox(subject);
+        settle(subject, &subject->running);
+        settle(subject, &subject->blocked);
+    }
+    subject->thread = NULL;
+}
+
+void visits_end(struct subject *subject) {
+    if (has_thread(subject)) {
+        pass_time(subject, clock_ticks());
+        uint64_t processor_ns = 0;
+        read_processor_time(subject, &processor_ns);
+        if (subject->is_still_blocked && processor_ns == subject->processor_ns) {
+            subject->blocked.owed_ticks += subject->unplaced_ticks;
+            subject->unplaced_ticks = 0;
+        }
+    }
+    end(subject);
+}
+
+void visits_make(void) {
+    for (struct subject *subject = subjects_first(); subject; subject = subject->next) {
+        uint64_t processor_ns = 0;
+        if (!subject->tid)
+            continue;
+        if (!read_processor_time(subject, &processor_ns)) {
+            struct thread *thread = has_thread(subject) ? subject->thread : NULL;
+            end(subject);
+            if (thread)
+                roster_retire(thread, subject->ticks);
+            subjects_remove(subject);
+        } else if (has_thread(subject)) {
+            visit(subject, processor_ns);
+        }
+    }
+}
