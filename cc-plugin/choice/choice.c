@@ -40,17 +40,18 @@ static bool load_rules(const char *path) {
     /* One byte more, so that the filter sees that the text is too long. */
     char *text = file ? malloc(FILTER_MAX_TEXT + 1) : NULL;
     size_t size = text ? fread(text, 1, FILTER_MAX_TEXT + 1, file) : 0;
-    bool is_loaded = false;
     struct filter_error error;
     if (!text || ferror(file))
         fail("cannot read the filter file %s: %s%s", path, strerror(errno),
              *path == '/' ? "" : " (builds change folders, so give an absolute path)");
-    else if (!(is_loaded = filter_add_rules(rules, text, size, &error)))
+    else if (ftell(file) < 0)
+        fail("the filter file %s is a pipe, which only one reader can have; save it first", path);
+    else if (!filter_add_rules(rules, text, size, &error))
         fail("%s:%zu: %s", path, error.line, error.text);
     free(text);
     if (file)
         fclose(file);
-    return is_loaded;
+    return !*problem;
 }
 
 static bool load(void) {

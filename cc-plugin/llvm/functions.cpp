@@ -19,10 +19,15 @@ static bool has_prefix(StringRef text, StringRef prefix) {
     return text.take_front(prefix.size()) == prefix;
 }
 
-static bool is_from_clang(const Module &module) {
-    const NamedMDNode *idents = module.getNamedMetadata("llvm.ident");
-    return idents && any_of(idents->operands(), [](const MDNode *ident) {
-               return cast<MDString>(ident->getOperand(0))->getString().contains("clang");
+static bool is_fortran(const Module &module) {
+    return module.getSourceFileName() == "FIRModule";
+}
+
+/* Whether a function with no mark was left out on purpose. A file of IR may never have had any. */
+static bool has_marks(const Module &module) {
+    bool is_from_source = module.getModuleIdentifier() == module.getSourceFileName();
+    return (is_from_source && !is_fortran(module)) || any_of(module, [](const Function &function) {
+               return function.hasFnAttribute(marks[0]);
            });
 }
 
@@ -45,7 +50,7 @@ struct subject {
     explicit subject(const Function &function)
         : linker(GlobalValue::dropLLVMManglingEscape(function.getName())),
           file(file_of(function)), view{linker.c_str(), file.c_str(),
-                                        function.getParent()->getSourceFileName() == "FIRModule"} {
+                                        is_fortran(*function.getParent())} {
     }
 };
 
@@ -62,11 +67,11 @@ static bool is_made_up(StringRef name) {
 }
 
 void before_inlining(Module &module) {
-    bool has_marks = is_from_clang(module);
+    bool is_marked = has_marks(module);
     for (Function &function : module) {
         if (function.isDeclaration())
             continue;
-        if (has_marks && !function.hasFnAttribute(marks[0]) && !is_made_up(function.getName()))
+        if (is_marked && !function.hasFnAttribute(marks[0]) && !is_made_up(function.getName()))
             function.addFnAttr(XRAY_ATTRIBUTE, XRAY_NEVER);
         for (const char *mark : marks)
             function.removeFnAttr(mark);
@@ -107,6 +112,8 @@ static bool has_loop(const Function &function) {
 }
 
 void after_inlining(Module &module) {
+    if (!has_prefix(module.getTargetTriple(), "x86_64")) /* code for an accelerator */
+        return;
     /* A resolver runs before relocation and TLS. */
     for (GlobalIFunc &indirect : module.ifuncs())
         if (Function *resolver = indirect.getResolverFunction())

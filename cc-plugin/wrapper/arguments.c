@@ -58,8 +58,12 @@ static const char *value_of(char **word, const char *letter, const char *name) {
 static void note_file(struct arguments *arguments, const char *file, const char *language) {
     bool by_suffix = g_str_equal(language, "none");
     arguments->has_input = true;
-    arguments->has_source |=
+    bool is_source =
         by_suffix ? !matches(file, not_sources) : !g_str_has_prefix(language, "assembler");
+    bool is_preprocessed = by_suffix ? matches(file, GLOBS("*.i", "*.ii", "*.ll", "*.bc"))
+                                     : matches(language, GLOBS("*cpp-output", "ir"));
+    arguments->has_source |= is_source;
+    arguments->preprocesses |= is_source && !is_preprocessed;
     /* A header is precompiled, and not linked, even without -c. */
     arguments->links |= by_suffix ? !matches(file, headers) : !g_str_has_suffix(language, "header");
 }
@@ -68,6 +72,7 @@ static void note_file(struct arguments *arguments, const char *file, const char 
 static bool read_words(struct arguments *arguments, char **words) {
     const char *language = "none";
     const char *output = "a.out";
+    const char *width = "-m64";
     bool may_link = true;
     bool is_whole = true;
     for (char **word = words; *word; word++) {
@@ -75,14 +80,16 @@ static bool read_words(struct arguments *arguments, char **words) {
             is_whole = false;
             continue;
         }
-        if (matches(*word, GLOBS("-m16", "-m32", "-mx32")))
-            fail("%s: profrt traces 64-bit programs only", *word);
+        if (matches(*word, GLOBS("-m16", "-m32", "-mx32", "-m64")))
+            width = *word;
         if (**word != '-' || g_str_equal(*word, "-"))
             note_file(arguments, *word, language);
         if (matches(*word, linker_inputs))
             arguments->has_input = arguments->links = true;
         may_link &= !matches(*word, without_link);
         arguments->is_static |= matches(*word, GLOBS("-static", "--static", "-static-pie"));
+        arguments->uses_gold |= matches(*word, GLOBS("-fuse-ld=*gold", "--ld-path=*gold"));
+        arguments->stops_after_preprocessing |= g_str_equal(*word, "-E");
         language = value_of(word, "-x", "--language") ?: language;
         output = value_of(word, "-o", "--output") ?: output;
 
@@ -95,6 +102,8 @@ static bool read_words(struct arguments *arguments, char **words) {
         }
         word = last;
     }
+    if (arguments->has_input && !g_str_equal(width, "-m64"))
+        fail("%s: profrt traces 64-bit programs only", width);
     arguments->links &= may_link;
     arguments->output = g_strdup(output);
     return is_whole;

@@ -10,10 +10,12 @@ struct arguments {
     GPtrArray *rest;      /* its arguments, less those that ask for other hooks */
     GPtrArray *selectors; /* those that choose the compiler behind the name, or its target */
     char *output;
-    bool has_input;  /* else it is a question, such as --version */
-    bool has_source; /* an input that is neither assembly nor for the linker */
-    bool links;      /* it makes a program or a shared library */
-    bool is_static;
+    bool has_input;    /* else it is a question, such as --version */
+    bool has_source;   /* an input that is neither assembly nor for the linker */
+    bool links;        /* it makes a program or a shared library */
+    bool preprocesses; /* some input is a source that may include headers */
+    bool stops_after_preprocessing;
+    bool is_static, uses_gold;
 };
 
 struct arguments arguments_read(char **command);

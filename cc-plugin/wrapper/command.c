@@ -3,6 +3,9 @@
 #include "installation.h"
 #include "sites.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 static void add(GPtrArray *command, const char *flag, const char *value) {
     g_ptr_array_add(command, g_strconcat(flag, value, NULL));
 }
@@ -31,6 +34,27 @@ static void add_runtime(GPtrArray *command, bool is_static) {
         add(command, "-Wl,-rpath,", libraries);
 }
 
+static bool is_run_by_ccache(void) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/exe", getppid());
+    g_autofree char *parent = g_file_read_link(path, NULL);
+    return parent && g_str_has_suffix(parent, "/ccache");
+}
+
+/*
+ * A ccache in front of this program sees neither the flags nor the filter. It does take into
+ * account what preprocessing prints, and the header makes it preprocess every time.
+ */
+static void inform_ccache(GPtrArray *command, const struct compiler *compiler) {
+    g_autofree char *header = installation_folder(LIB_FOLDER "/profrt/always_preprocess.h");
+    add(command, "-include", NULL);
+    add(command, header, NULL);
+    g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
+    method_add_flags(compiler, flags);
+    g_ptr_array_add(flags, NULL);
+    g_autofree char *text = g_strjoinv(" ", (char **)flags->pdata);
+    fprintf(stderr, "profrt-cc: %s %s %s\n", compiler->family, compiler->version, text);
+}
+
 GPtrArray *command_compose(const struct arguments *arguments, const struct compiler *compiler) {
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     add_all(command, arguments->driver);
@@ -39,10 +63,16 @@ GPtrArray *command_compose(const struct arguments *arguments, const struct compi
     if (arguments->has_source || compiler->method->acts_in_link)
         method_add_flags(compiler, command);
     add_all(command, arguments->rest);
-    if (arguments->has_source)
+    if (arguments->stops_after_preprocessing && is_run_by_ccache())
+        inform_ccache(command, compiler);
+    if (arguments->preprocesses)
         add_include_folders(command, compiler);
     if (arguments->links)
         add_runtime(command, arguments->is_static);
+    /* gold would drop the map of the sleds as unused. */
+    if (arguments->links && arguments->uses_gold &&
+        g_str_equal(compiler->method->evidence, XRAY_SECTION))
+        add(command, "-Wl,--no-gc-sections", NULL);
     g_ptr_array_add(command, NULL);
     return command;
 }

@@ -12,6 +12,8 @@ executable('profrt-cc',
     choice_dep, filter_dep, sites_dep],
   install: true)
 
+install_data('always_preprocess.h', install_dir: private_folder)
+
 foreach compiler : ['gcc', 'g++', 'gfortran', 'clang', 'clang++', 'flang', 'mpicc', 'mpicxx',
                     'mpic++', 'mpif77', 'mpif90', 'mpifort']
   install_symlink('profrt-' + compiler, pointing_to: 'profrt-cc', install_dir: get_option('bindir'))

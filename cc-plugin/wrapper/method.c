@@ -3,6 +3,7 @@
 #include "choice.h"
 #include "digest.h"
 #include "installation.h"
+#include "sites.h"
 
 /*
  * -fprofile is the half of -pg that makes code: the link step and gmon.out know nothing of it.
@@ -16,17 +17,17 @@
 #define LLVM_LOCATIONS "-Rpass=profrt-locations"
 
 const struct method methods[] = {
-    {"gcc-plugin", "gcc", GCC_FLAGS, "__return__", .plugin = "gcc", .plugin_flag = "-fplugin=",
+    {"gcc-plugin", "gcc", GCC_FLAGS, RETURN_HOOK, .plugin = "gcc", .plugin_flag = "-fplugin=",
      .digest_flag = "-fplugin-arg-gcc_%s-digest=%s", .acts_in_link = true},
-    {"gcc-flags", "gcc", GCC_FLAGS, "__return__", .acts_in_link = true},
+    {"gcc-flags", "gcc", GCC_FLAGS, RETURN_HOOK, .acts_in_link = true},
     /* The plug-in replaces these hooks with sleds. */
-    {"clang-plugin", "clang", LATE_HOOKS, "xray_instr_map", .plugin = "llvm",
+    {"clang-plugin", "clang", LATE_HOOKS, XRAY_SECTION, .plugin = "llvm",
      .plugin_flag = "-fpass-plugin=", .digest_flag = "-frandom-seed=%s-%s",
      .locations_flag = LLVM_LOCATIONS},
-    {"flang-plugin", "flang", "", "xray_instr_map", .plugin = "llvm",
+    {"flang-plugin", "flang", "", XRAY_SECTION, .plugin = "llvm",
      .plugin_flag = "-fpass-plugin=", .locations_flag = LLVM_LOCATIONS},
     /* Sleds have had their present form since then. */
-    {"clang-flags", "clang", XRAY_FLAGS, "xray_instr_map", .least_version = 11},
+    {"clang-flags", "clang", XRAY_FLAGS, XRAY_SECTION, .least_version = 11},
     {"after-inlining", NULL, LATE_HOOKS, .evidence = "__cyg_profile_func_enter"},
     {"before-inlining", NULL, "-finstrument-functions", .evidence = "__cyg_profile_func_enter"},
     {0},

@@ -1,6 +1,7 @@
 #include "probe.h"
 
 #include "fail.h"
+#include "variables.h"
 
 #include <glib/gstdio.h>
 
@@ -22,6 +23,9 @@ static GPtrArray *copy_of(GPtrArray *words) {
 static char *output_of(GPtrArray *command) {
     g_ptr_array_add(command, NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+    /* These could leave the sample without hooks. */
+    environment = g_environ_unsetenv(environment, FILTER_FILE_VARIABLE);
+    environment = g_environ_unsetenv(environment, MIN_SIZE_VARIABLE);
     g_autofree char *output = NULL;
     g_autofree char *errors = NULL;
     g_autoptr(GError) error = NULL;

@@ -1,0 +1,1 @@
+/* ccache preprocesses a source every time if one of its headers holds the word __TIME__. */
