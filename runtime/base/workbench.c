@@ -84,13 +84,16 @@ static struct bench *current(void) {
 static void work(void *argument) {
     struct bench *bench = argument;
     int saved_errno = errno;
-    if (AnnotateIgnoreWritesBegin)
+    /* Unless libc knows that the slot is in use, a forked child's new thread may inherit it. */
+    slot_keep(&bench->mute);
+    bool is_watched = AnnotateIgnoreWritesBegin && bench != keepers_bench;
+    if (is_watched)
         AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
     if (!bench->tools.compressor)
         bench->tools.compressor =
             chunk_compressor_in(bench->tools.output + WORKBENCH_OUTPUT_SIZE, compressor_size);
     bench->job(bench->argument);
-    if (AnnotateIgnoreWritesEnd)
+    if (is_watched)
         AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
     errno = saved_errno;
 }

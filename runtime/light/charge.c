@@ -7,8 +7,9 @@
 #include "walk.h"
 
 enum {
-    /* glibc's function that calls main() has no symbol, but lies just before its own caller. */
-    MAIN_CALLER_DISTANCE = 512
+    /* glibc's function that calls main() may have no symbol, but lies a little before its own
+     * caller. */
+    MAIN_CALLER_DISTANCE = 16 << 10
 };
 
 int __libc_start_main(void);

@@ -133,15 +133,15 @@ bool libunwind_is_ready(void) {
     return library.is_ready;
 }
 
-enum step_result libunwind_step(const struct recipe *recipe, struct stack_view *view,
-                                struct registers *registers) {
+bool libunwind_step(const struct recipe *recipe, struct stack_view *view,
+                    struct registers *registers) {
     struct request request = {view, *registers};
     unw_cursor_t cursor;
     int result = library.init_remote(&cursor, library.space, &request);
     if (result == 0)
         result = library.step(&cursor);
     if (result <= 0)
-        return result == 0 ? STEP_AT_END : STEP_FAILED;
+        return false;
     uint32_t wanted = recipe->is_signal_return
                           ? UINT32_MAX
                           : REGISTERS_PRESERVED | 1 << REGISTER_STACK | 1 << REGISTER_CODE;
@@ -151,7 +151,7 @@ enum step_result libunwind_step(const struct recipe *recipe, struct stack_view *
         if (wanted >> number & 1 && library.get_reg(&cursor, (unw_regnum_t)number, &value) == 0)
             registers_set(registers, number, value);
     }
-    return STEP_MADE;
+    return true;
 }
 
 void libunwind_forget(void) {

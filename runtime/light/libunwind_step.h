@@ -21,8 +21,8 @@ void libunwind_settle_in(void);
 bool libunwind_is_ready(void);
 
 /* As step_to_caller(). */
-enum step_result libunwind_step(const struct recipe *recipe, struct stack_view *view,
-                                struct registers *registers);
+bool libunwind_step(const struct recipe *recipe, struct stack_view *view,
+                    struct registers *registers);
 
 /* After code was unloaded. */
 void libunwind_forget(void);

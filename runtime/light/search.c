@@ -2,11 +2,12 @@
 
 #include "places.h"
 #include "sampling.h"
+#include "system.h"
 #include "walk.h"
 
 enum {
     MOST_FRAME_SIZE = 8 << 20,
-    MOST_TRIALS = 64,
+    MOST_TRIALS = 1024,
 };
 
 static bool read_code(struct stack_view *view, uintptr_t address, uintptr_t *window) {
@@ -37,7 +38,7 @@ static bool step_through(const struct recipe *recipe, struct stack_view *view, u
                          uintptr_t return_address, struct registers *registers) {
     if (recipe->function_start) {
         registers_set(registers, REGISTER_FRAME, slot - sizeof slot);
-        return step_to_caller(recipe, view, registers) == STEP_MADE &&
+        return step_to_caller(recipe, view, registers) &&
                registers->values[REGISTER_CODE] == return_address;
     }
     *registers = (struct registers){0};
@@ -46,20 +47,26 @@ static bool step_through(const struct recipe *recipe, struct stack_view *view, u
     return true;
 }
 
-/* What an earlier call left behind seldom leads to the start of the thread. */
-static bool leads_on(struct stack_view *view, struct registers registers) {
+/*
+ * What an earlier call left behind seldom leads to the start of the thread. Returns how far up the
+ * stack the frames lead, or 0 if they lead nowhere.
+ */
+static uintptr_t follow(struct stack_view *view, struct registers registers) {
+    bool knew_frame = registers_have(&registers, REGISTER_FRAME);
     for (size_t i = 0; i < WALK_MOST_FRAMES; i++) {
         struct recipe spare;
         if (!places_hold_code(registers_code(&registers)))
-            return false;
+            return 0;
         const struct recipe *recipe = step_recipe(registers_code(&registers), &spare);
-        enum step_result result = step_to_caller(recipe, view, &registers);
-        if (result == STEP_AT_END)
-            return recipe->registers[REGISTER_CODE].kind == SOURCE_NONE;
-        if (result == STEP_FAILED) /* it may need a search of its own */
-            return !recipe->function_start ? i == 0 : !registers_have(&registers, REGISTER_FRAME);
+        if (step_to_caller(recipe, view, &registers))
+            continue;
+        bool needs_search =
+            recipe->function_start ? !registers_have(&registers, REGISTER_FRAME) : i == 0;
+        if (!recipe_is_outermost(recipe) && (knew_frame || !needs_search))
+            return 0;
+        break;
     }
-    return true;
+    return registers.values[REGISTER_STACK];
 }
 
 bool search_for_caller(const struct recipe *recipe, struct stack_view *view,
@@ -67,26 +74,25 @@ bool search_for_caller(const struct recipe *recipe, struct stack_view *view,
     if (recipe->function_start && registers_have(registers, REGISTER_FRAME))
         return false;
     const struct registers callee = *registers;
-    uintptr_t stack = callee.values[REGISTER_STACK];
+    uintptr_t end = callee.values[REGISTER_STACK] + MOST_FRAME_SIZE;
     uintptr_t word = 0;
     bool is_found = false;
     unsigned trials = 0;
     /* A call of this very function is best. Failing that, the nearest call that leads on serves. */
-    for (uintptr_t slot = stack; slot - stack < (is_found ? SNAPSHOT_MOST_SIZE : MOST_FRAME_SIZE) &&
-                                 trials < MOST_TRIALS && view->read(view, slot, &word);
-         slot += sizeof slot) {
+    for (uintptr_t slot = callee.values[REGISTER_STACK];
+         slot < end && trials < MOST_TRIALS && view->read(view, slot, &word); slot += sizeof slot) {
         struct jump call = call_before(view, word);
         bool is_exact = call.kind == JUMP_DIRECT && call.address == recipe->function_start;
         struct registers caller = callee;
         if (call.kind == JUMP_NONE || (is_found && !is_exact))
             continue;
         trials++;
-        if (!step_through(recipe, view, slot, word, &caller) || !leads_on(view, caller))
+        uintptr_t top = step_through(recipe, view, slot, word, &caller) ? follow(view, caller) : 0;
+        if (!top)
             continue;
         *registers = caller;
         is_found = true;
-        if (is_exact || !recipe->function_start)
-            break;
+        end = is_exact || !recipe->function_start ? slot : least(end, top);
     }
     return is_found;
 }

@@ -28,6 +28,11 @@ struct recipe {
     struct source registers[REGISTER_COUNT];
 };
 
+/* True for the frame that begins a thread. */
+static inline bool recipe_is_outermost(const struct recipe *recipe) {
+    return recipe->registers[REGISTER_CODE].kind == SOURCE_NONE;
+}
+
 /* For this address in the entry's code. False for an instruction that is not known. */
 bool recipe_compile(const struct eh_entry *entry, uintptr_t address, struct recipe *recipe);
 

@@ -70,13 +70,11 @@ static bool evaluate(const struct recipe *recipe, struct source source, struct s
     return !source.is_address || view->read(view, *value, value);
 }
 
-enum step_result step_to_caller(const struct recipe *recipe, struct stack_view *view,
-                                struct registers *registers) {
-    if (recipe->registers[REGISTER_CODE].kind == SOURCE_NONE)
-        return STEP_AT_END;
+bool step_to_caller(const struct recipe *recipe, struct stack_view *view,
+                    struct registers *registers) {
     uintptr_t frame_address = 0;
     if (!evaluate(recipe, recipe->frame_address, view, registers, &frame_address))
-        return STEP_FAILED;
+        return false;
     struct registers caller = *registers;
     caller.known &= REGISTERS_PRESERVED;
     caller.is_interrupted = recipe->is_signal_return;
@@ -90,10 +88,8 @@ enum step_result step_to_caller(const struct recipe *recipe, struct stack_view *
         else
             caller.known &= ~(1U << number);
     }
-    if (!registers_have(&caller, REGISTER_CODE))
-        return STEP_FAILED;
-    if (!caller.values[REGISTER_CODE])
-        return STEP_AT_END;
+    if (!registers_have(&caller, REGISTER_CODE) || !caller.values[REGISTER_CODE])
+        return false;
     *registers = caller;
-    return STEP_MADE;
+    return true;
 }

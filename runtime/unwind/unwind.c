@@ -3,22 +3,15 @@
 #include "step.h"
 #include "system.h"
 
-#include <errno.h>
-
 struct own_view {
     struct stack_view view;
     uintptr_t good_page;
 };
 
-/* The kernel reads the new mask before it refuses the request, and no sandbox forbids this call. */
-static bool is_readable(uintptr_t address) {
-    return address && SYSTEM(rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) == -EINVAL;
-}
-
 static bool read_own(struct stack_view *view, uintptr_t address, uintptr_t *word) {
     struct own_view *own = (struct own_view *)view;
     uintptr_t page = address / ARCH_PAGE_SIZE;
-    if (address % sizeof *word || (page != own->good_page && !is_readable(address)))
+    if (address % sizeof *word || (page != own->good_page && !system_can_read(address)))
         return false;
     own->good_page = page;
     *word = *(const uintptr_t *)address;
@@ -36,7 +29,7 @@ bool unwind_own_stack(unwind_visitor *visit, void *context) {
         uintptr_t stack = registers.values[REGISTER_STACK];
         struct recipe spare;
         const struct recipe *recipe = step_recipe(code, &spare);
-        if (step_to_caller(recipe, &own.view, &registers) != STEP_MADE ||
+        if (!step_to_caller(recipe, &own.view, &registers) ||
             !step_leads_on(stack, registers.values[REGISTER_STACK], &changes))
             return has_visited;
         has_visited = !is_own;
