@@ -55,5 +55,5 @@ void prof_thread_name(const char *name) {
 }
 
 void prof_flush(void) {
-    instance()->flush();
+    instance()->flush(STACK);
 }

@@ -13,6 +13,7 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
   '-Wno-missing-field-initializers')
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
+hooks_includes = include_directories(arch, 'hooks')
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
 
 # Light mode loads the library when it runs, so nothing is linked.

@@ -13,8 +13,12 @@ foreach name : feature.allowed() ? get_option('gcc_programs') : []
       version.split('.')[0])
   elif version not in versions
     versions += version
-    shared_module('gcc_' + version, 'names.cpp', 'plugin.cpp', 'tail_calls.cpp',
+    shared_module('gcc_' + version, 'inline_hooks.cpp', 'names.cpp', 'plugin.cpp', 'tail_calls.cpp',
       cpp_args: ['-isystem', headers],
+      include_directories: hooks_includes,
+      # GCC has no shared C++ library, and loading one takes a millisecond of each command.
+      link_args: plugin_link_arguments +
+        meson.get_compiler('cpp').get_supported_link_arguments('-static-libstdc++', '-static-libgcc'),
       kwargs: plugin_settings)
   endif
 endforeach

@@ -17,4 +17,7 @@ void name_after_host(tree declaration);
 /* Stops those tail calls of the function that would lose time. Callees should come first. */
 void settle_tail_calls(function *body, bool is_instrumented);
 
+/* After the last pass that changes instructions. */
+void inline_hooks(function *body);
+
 #endif

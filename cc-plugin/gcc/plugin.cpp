@@ -136,6 +136,8 @@ static void hide_hooks(const char *plugin) {
     register_callback(plugin, PLUGIN_START_UNIT, after_options, nullptr);
     add_pass(plugin, "expand", new rtl_pass(RTL_PASS, "*profrt_hide", before_frame));
     add_pass(plugin, "pro_and_epilogue", new rtl_pass(RTL_PASS, "*profrt_show", after_frame));
+    add_pass(plugin, "endbr_and_patchable_area",
+             new rtl_pass(RTL_PASS, "*profrt_inline", inline_hooks));
 }
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {

@@ -35,7 +35,7 @@ void profrt_hook_unlinked(uintptr_t function, uintptr_t caller, uintptr_t hook_r
                           uintptr_t stack, struct hooks_link *link, unsigned layout) {
     struct frame frame = {function, site_of(caller, hook_return), stack_mark_of(stack)};
     struct action action = {.kind = hook_return ? ACTION_ENTER : ACTION_EXIT,
-                            .call = {frame, stack}};
+                            .call = {frame, stack, table_first_index(caller, hook_return, stack)}};
     entries_submit_unlinked(&action, link, layout);
 }
 

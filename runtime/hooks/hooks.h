@@ -28,7 +28,9 @@ _Static_assert(offsetof(struct hooks_link, slot) == LINK_SLOT &&
                    offsetof(struct node, key) == NODE_KEY &&
                    offsetof(struct node, parent) == NODE_PARENT &&
                    offsetof(struct node, calls) == NODE_CALLS &&
-                   offsetof(struct node, stack_mark) == NODE_STACK_MARK,
+                   offsetof(struct node, site) == NODE_SITE &&
+                   offsetof(struct node, stack_mark) == NODE_STACK_MARK &&
+                   offsetof(struct hook_registers, caller) == -TAIL_CALL_MARK_OFFSET,
                "layout.h needs these offsets, and a new HOOKS_LAYOUT");
 
 #pragma GCC visibility push(default)
@@ -46,10 +48,8 @@ void profrt_hook_enter(uintptr_t function, uint64_t site, uintptr_t stack,
 void profrt_hook_exit(uintptr_t function, struct live_thread *thread, uintptr_t stack);
 
 /* From the after-inlining hooks: any call that they do not serve. */
-void profrt_hook_fentry(const struct hook_registers *saved, struct hooks_link *link,
-                        unsigned layout);
-void profrt_hook_return(const struct hook_registers *saved, struct hooks_link *link,
-                        unsigned layout);
+void profrt_hook_fentry(struct hook_registers *saved, struct hooks_link *link, unsigned layout);
+void profrt_hook_return(struct hook_registers *saved, struct hooks_link *link, unsigned layout);
 #pragma GCC visibility pop
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -77,29 +77,28 @@ static inline uint32_t stack_mark_of(uintptr_t stack) {
 }
 
 /*
- * The first place to look for a call's node. It does not depend on the current node, so the
- * processor need not wait for one hook before it starts the next. It does depend on the stack
+ * The first place to look for a call's node, in bytes. It does not depend on the current node, so
+ * the processor need not wait for one hook before it starts the next. It does depend on the stack
  * pointer, so that a call made after frames were abandoned finds nothing.
  */
-static inline uintptr_t table_first_index(uint32_t caller, uint32_t hook_return,
-                                          uint32_t stack_mark) {
-    return caller * 9 + hook_return + stack_mark * 4;
+static inline uint32_t table_first_index(uintptr_t caller, uintptr_t hook_return, uintptr_t stack) {
+    return (uint32_t)(caller * 8 + hook_return + stack);
 }
 
 /* The other place, for paths that reach one site at one depth. */
-static inline uintptr_t table_second_index(uintptr_t first, const struct node *parent) {
-    return first + (uintptr_t)parent / sizeof *parent;
+static inline uint32_t table_second_index(uint32_t first, const struct node *parent) {
+    return first + (uint32_t)((uintptr_t)parent >> 3);
 }
 
 /* The mask comes first: tables only grow, and a signal handler may replace one. */
-static inline struct node *table_entry(struct live_thread *thread, uintptr_t index) {
-    index &= SHARED(thread->table_mask);
-    return SHARED(thread->table)[index];
+static inline struct node *table_entry(struct live_thread *thread, uint32_t index) {
+    uintptr_t offset = index & SHARED(thread->table_mask);
+    return *(struct node **)((char *)SHARED(thread->table) + offset);
 }
 
 /* The node for a call from this parent, if it is in the table at all. */
 static inline struct node *table_guess(struct live_thread *thread, const struct node *parent,
-                                       uintptr_t first_index) {
+                                       uint32_t first_index) {
     struct node *node = table_entry(thread, first_index);
     if (UNLIKELY(node->parent != parent))
         node = table_entry(thread, table_second_index(first_index, parent));
@@ -107,8 +106,8 @@ static inline struct node *table_guess(struct live_thread *thread, const struct 
 }
 
 /* In light mode, the first of two neighbouring places. */
-static inline uintptr_t table_counting_index(uintptr_t key) {
-    return key >> 4;
+static inline uint32_t table_counting_index(uintptr_t key) {
+    return (uint32_t)key >> 1;
 }
 
 /* Light mode's whole work: a node there points to the count instead of a parent. */
@@ -118,7 +117,7 @@ static inline bool hooks_count(struct hooks_link *link, uintptr_t key) {
         return link->ignores_entries;
     struct node *node = table_entry(thread, table_counting_index(key));
     if (node->key != key)
-        node = table_entry(thread, table_counting_index(key) + 1);
+        node = table_entry(thread, table_counting_index(key + 16));
     if (node->key != key)
         return false;
     ((struct tally *)node->parent)->calls++;

@@ -1,4 +1,4 @@
-/* Offsets for hooks in assembly; hooks.h checks them. */
+/* What hooks in assembly need to know; hooks.h checks the offsets. */
 #ifndef PROFRT_LAYOUT_H
 #define PROFRT_LAYOUT_H
 
@@ -8,6 +8,11 @@
  */
 #define HOOKS_LAYOUT 1
 
+#define QUOTED(words) #words
+#define TEXT_OF(macro) QUOTED(macro)
+
+/* It has the layout's number, so that inline hooks of another layout fail to link. */
+#define LINK_SYMBOL profrt_hooks_link_1
 #define HOOKS_SECTION .profrt_hooks
 
 #define LINK_SLOT 0
@@ -20,9 +25,17 @@
 #define THREAD_TABLE_MASK 16
 
 #define NODE_KEY 0
-#define NODE_ARMED 7
+#define NODE_ARMED 7 /* the byte of the key, and of the site */
 #define NODE_PARENT 8
 #define NODE_CALLS 16
+#define NODE_SITE 24
 #define NODE_STACK_MARK 32
+
+/* The first byte of a function whose entry hook is inline or in a sled, and is on. */
+#define ACTIVE_HEAD 0xa8
+
+/* Left below the stack pointer by a tail call that keeps its frame open. */
+#define TAIL_CALL_MARK 0x7a11ca11
+#define TAIL_CALL_MARK_OFFSET -88
 
 #endif

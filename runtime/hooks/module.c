@@ -1,6 +1,6 @@
 #include "module.h"
 
-__attribute__((weak)) struct hooks_link profrt_hooks_link;
+__attribute__((weak)) struct hooks_link LINK_SYMBOL;
 
 /* In fentry.S. */
 __attribute__((visibility("hidden"))) void profrt_entry_hook(void);

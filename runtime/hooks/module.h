@@ -7,6 +7,6 @@
 
 #include "hooks.h"
 
-extern __attribute__((visibility("hidden"))) struct hooks_link profrt_hooks_link;
+extern __attribute__((visibility("hidden"))) struct hooks_link LINK_SYMBOL;
 
 #endif

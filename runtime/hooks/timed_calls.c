@@ -33,14 +33,14 @@ static inline void finish(struct thread *thread, uint32_t code, struct node *spe
 }
 
 static inline bool try_enter(struct live_thread *thread, struct node *node, uintptr_t key,
-                             uint64_t site, uintptr_t stack) {
+                             uint64_t site, uint32_t stack_mark, uintptr_t stack) {
     struct node *parent = thread->cursor;
     if (UNLIKELY(
             parent != thread->timed || node->parent != parent || node->key != (key | KEY_ARMED) ||
             (node->bits | parent->bits) >= EVENT_CODE_LIMIT || !begin(thread_of(thread), stack)))
         return false;
     node->calls++;
-    frame_open(thread, node, site, stack_mark_of(stack));
+    frame_open(thread, node, site, stack_mark);
     finish(thread_of(thread), node->bits, parent, node);
     return true;
 }
@@ -56,13 +56,16 @@ static inline bool try_exit(struct live_thread *thread, struct node *node, uintp
 
 static __attribute__((noinline)) void submit(uintptr_t function, uint64_t site, uintptr_t stack,
                                              struct live_thread *thread, enum action_kind kind) {
-    struct action action = {.kind = kind, .call = {{function, site, stack_mark_of(stack)}, stack}};
+    struct action action = {.kind = kind,
+                            .call = {{function, site, stack_mark_of(stack)},
+                                     stack,
+                                     table_first_index(site_caller(site), site, stack)}};
     instance()->submit(thread, &action);
 }
 
 void profrt_hook_enter(uintptr_t function, uint64_t site, uintptr_t stack,
                        struct live_thread *thread, struct node *guess) {
-    if (!try_enter(thread, guess, function, site, stack))
+    if (!try_enter(thread, guess, function, site, stack_mark_of(stack), stack))
         submit(function, site, stack, thread, ACTION_ENTER);
 }
 
@@ -72,14 +75,19 @@ void profrt_hook_exit(uintptr_t function, struct live_thread *thread, uintptr_t 
         submit(function, 0, stack, thread, ACTION_EXIT);
 }
 
-static __attribute__((noinline)) void submit_saved(const struct hook_registers *saved,
+static __attribute__((noinline)) void submit_saved(struct hook_registers *saved,
                                                    struct hooks_link *link, unsigned layout,
                                                    enum action_kind kind) {
-    uintptr_t stack = (uintptr_t)&saved->hook_return;
-    struct frame frame = {saved->hook_return, site_of(saved->caller, saved->hook_return),
-                          stack_mark_of(stack)};
-    struct action action = {
-        .kind = kind, .call = {frame, stack}, .value = hook_arguments_digest(saved)};
+    uintptr_t site = (uintptr_t)&saved->caller;
+    struct action action;
+    action.kind = kind;
+    action.is_late = action.now.is_known = false;
+    action.is_tail_call = kind == ACTION_ENTER && saved->tail_call_mark == TAIL_CALL_MARK;
+    action.call = (struct call){{saved->hook_return, site, 0},
+                                (uintptr_t)&saved->hook_return,
+                                table_first_index(saved->caller, saved->hook_return, site)};
+    action.value = hook_arguments_digest(saved);
+    saved->tail_call_mark = 0;
     struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
     if (thread && thread->timed)
         instance()->submit(thread, &action);
@@ -87,33 +95,37 @@ static __attribute__((noinline)) void submit_saved(const struct hook_registers *
         entries_submit_unlinked(&action, link, layout);
 }
 
-void profrt_hook_fentry(const struct hook_registers *saved, struct hooks_link *link,
-                        unsigned layout) {
+void profrt_hook_fentry(struct hook_registers *saved, struct hooks_link *link, unsigned layout) {
     struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
-    uintptr_t stack = (uintptr_t)&saved->hook_return;
+    uintptr_t site = (uintptr_t)&saved->caller;
     uintptr_t key = saved->hook_return;
-    if (LIKELY(thread)) {
-        uintptr_t index =
-            table_first_index((uint32_t)saved->caller, (uint32_t)key, stack_mark_of(stack));
-        if (try_enter(thread, table_guess(thread, thread->cursor, index), key, site_of(0, key),
-                      stack))
-            return;
-    }
-    submit_saved(saved, link, layout, ACTION_ENTER);
+    if (UNLIKELY(!thread) ||
+        !try_enter(thread,
+                   table_guess(thread, thread->cursor, table_first_index(saved->caller, key, site)),
+                   key, site | KEY_ARMED, 0, site))
+        submit_saved(saved, link, layout, ACTION_ENTER);
 }
 
-void profrt_hook_return(const struct hook_registers *saved, struct hooks_link *link,
-                        unsigned layout) {
-    struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
-    uintptr_t stack = (uintptr_t)&saved->hook_return;
-    bool returns = hook_precedes_return(saved->hook_return);
-    if (LIKELY(thread && returns)) {
-        /* A parent at the same mark may be a tail caller, which ends here too. */
-        struct node *node = thread->cursor;
-        uint32_t lowest_mark = stack_mark_of(stack) - 1;
-        if (node->stack_mark - lowest_mark <= 1 && node->parent &&
-            node->parent->stack_mark - lowest_mark > 1 && try_exit(thread, node, stack))
-            return;
+/* True when all is done: the frame and any tail callers have ended, or it stays for a tail call. */
+static inline bool try_return(struct live_thread *thread, struct hook_registers *saved) {
+    uintptr_t slot = (uintptr_t)&saved->caller;
+    struct node *node = thread->cursor;
+    if (!hook_precedes_return(saved->hook_return)) {
+        saved->tail_call_mark = TAIL_CALL_MARK;
+        return frame_of(node).site == slot && call_jumps_to_entry(saved->hook_return);
     }
-    submit_saved(saved, link, layout, returns ? ACTION_RETURN : ACTION_TAIL_CALL);
+    /* The static chain puts an entry a word lower. */
+    if ((slot | KEY_ARMED) - node->site > sizeof slot || !try_exit(thread, node, slot))
+        return false;
+    while (UNLIKELY(frame_of(thread->cursor).site == slot))
+        if (!try_exit(thread, thread->cursor, slot))
+            return false;
+    return true;
+}
+
+void profrt_hook_return(struct hook_registers *saved, struct hooks_link *link, unsigned layout) {
+    struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
+    if (UNLIKELY(!thread) || !try_return(thread, saved))
+        submit_saved(saved, link, layout,
+                     hook_precedes_return(saved->hook_return) ? ACTION_RETURN : ACTION_TAIL_CALL);
 }

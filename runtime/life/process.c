@@ -151,7 +151,8 @@ static __attribute__((noinline)) bool start(void) {
         if (process.is_configured ? !state.has_ended : configure()) {
             slot_set(NULL);
             workbench_start();
-            workbench_run_locked(start_trace, &collecting);
+            if (!workbench_run_locked(start_trace, &collecting))
+                message("out of memory; running without a trace");
         }
         state.has_ended = !collecting;
         __atomic_store_n(&image.has_started, true, __ATOMIC_RELEASE);

@@ -117,9 +117,10 @@ static void after_dlclose(void) {
 
 static void act(enum action_kind kind, uintptr_t key, uint64_t value, uintptr_t stack) {
     submit(NULL,
-           &(struct action){.kind = kind,
-                            .call = {{key, site_of(key >> 6, ~key), stack_mark_of(stack)}, stack},
-                            .value = value});
+           &(struct action){
+               .kind = kind,
+               .call = {{key, 0, stack_mark_of(stack)}, stack, table_first_index(0, key, stack)},
+               .value = value});
 }
 
 static void set_paused(bool paused, uintptr_t stack) {
@@ -190,7 +191,8 @@ static void sync_disk(void *unused) {
         blocks_report_error(result);
 }
 
-static void flush(void) {
+static void flush(uintptr_t stack) {
+    act(ACTION_FLUSH, 0, 0, stack);
     if (is_serving())
         workbench_run_locked(sync_disk, NULL);
 }

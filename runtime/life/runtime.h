@@ -31,7 +31,7 @@ struct runtime {
     void (*mark)(const char *name, uintptr_t stack);
     void (*counter)(const char *name, uint64_t value_bits, uintptr_t stack);
     void (*thread_name)(const char *name);
-    void (*flush)(void);
+    void (*flush)(uintptr_t stack);
 };
 
 /* The runtime at work. Signal-safe. Too early in the life of a process, it does nothing. */

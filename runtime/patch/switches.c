@@ -17,6 +17,7 @@ enum {
 
 struct site {
     struct site *next;
+    uintptr_t hook_return;
     struct call_switch call; /* its size is 0 when the call cannot be switched */
     bool is_unwanted;        /* for longer than a pause */
     bool is_off;
@@ -63,6 +64,7 @@ static void take_offer(void *argument) {
             switches.is_stuck = !switches.has_worked;
         }
         site->is_unwanted = is_unwanted(offer->hook_return, offer->is_exit);
+        site->hook_return = offer->hook_return;
         site->next = switches.newest;
         switches.count++;
         __atomic_store_n(&switches.newest, site, __ATOMIC_RELEASE);
@@ -161,8 +163,9 @@ void switches_start(void) {
 
 void switches_forget(uintptr_t start, uintptr_t end) {
     for (struct site *site = switches.newest; site; site = site->next)
-        if (site->call.address >= start && site->call.address < end && site->call.size) {
-            map_put(&switches.by_return, site->call.address + site->call.size, NULL);
+        if (site->hook_return >= start && site->hook_return < end) {
+            map_put(&switches.by_return, site->hook_return, NULL);
             SHARED(site->call.size) = 0;
+            site->hook_return = 0;
         }
 }

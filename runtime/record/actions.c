@@ -12,10 +12,12 @@
 #include "table.h"
 #include "timeline.h"
 #include "tree.h"
+#include "workbench.h"
 
 /* NULL for a call that gets no frame. */
 static struct node *place(struct thread *thread, struct action *action) {
     const struct frame *frame = &action->call.frame;
+    action->is_tail_call &= physical_goes_on(thread, frame);
     if (frame_is_physical(frame) && switches_offer(frame->key, false, !thread->recording)) {
         if (action->is_tail_call)
             physical_end_chain(thread, &action->now);
@@ -24,7 +26,8 @@ static struct node *place(struct thread *thread, struct action *action) {
     struct node *old_cursor = thread->live.cursor;
     if (action->is_tail_call) {
         physical_shorten_chain(thread, frame->key, &action->now);
-        struct node *known = thread->live.cursor == old_cursor ? NULL : table_find(thread, frame);
+        struct node *known =
+            thread->live.cursor == old_cursor ? NULL : table_find(thread, &action->call);
         if (known)
             return known;
     }
@@ -40,7 +43,8 @@ static struct node *place(struct thread *thread, struct action *action) {
     if (!node)
         STATUS_ADD(lost_calls, thread->recording);
     else if (!(node->bits & NODE_SPARE) && !action->is_late)
-        table_add_frame(thread, frame, node);
+        table_add(thread, action->call.index, table_second_index(action->call.index, node->parent),
+                  node);
     return node;
 }
 
@@ -49,12 +53,13 @@ static void enter(struct thread *thread, struct action *action) {
         counting_enter(thread, &action->call.frame);
         return;
     }
-    struct node *node = table_find(thread, &action->call.frame);
+    struct node *node = table_find(thread, &action->call);
     if (!node && !(node = place(thread, action)))
         return;
     frames_call(thread, node, &action->call.frame, &action->now);
-    /* Its return ends the whole chain, which the hooks cannot do. */
-    if (action->is_tail_call)
+    /* The hooks would not see that this is a chain. */
+    if (action->is_tail_call && is_physical(node->parent) &&
+        frame_of(node->parent).site != node->site)
         node_arm(node, true);
 }
 
@@ -89,6 +94,10 @@ static void note(struct thread *thread, struct action *action, enum event_kind k
                                         .value_bits = action->value});
 }
 
+static void flush(void *thread) {
+    timeline_flush(thread);
+}
+
 void action_perform(struct thread *thread, struct action *action) {
     if (physical_awaits_tail_call(thread))
         physical_settle_tail_call(thread, action);
@@ -116,6 +125,9 @@ void action_perform(struct thread *thread, struct action *action) {
     case ACTION_THREAD_RESUME:
         state_pause_thread(thread, action->kind == ACTION_THREAD_PAUSE, moment_ticks(&action->now));
         break;
+    case ACTION_FLUSH:
+        workbench_run(flush, thread);
+        break;
     case ACTION_END:
         frames_close_to(thread, NULL, &action->now);
         break;
@@ -139,8 +151,12 @@ void action_submit(struct thread *thread, struct action *action) {
         physical_settle_tail_call(thread, action);
     if (recovers)
         state_recover(thread);
-    if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask)))
+    if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask))) {
+        if (action->kind == ACTION_RETURN || action->kind == ACTION_TAIL_CALL)
+            thread->leaving = action->call.frame;
         state_follow(thread, &action->now);
+        thread->leaving.key = 0;
+    }
     action_perform(thread, action);
     if (UNLIKELY(SHARED(thread->alert)) && !physical_awaits_tail_call(thread))
         state_follow(thread, &(struct moment){0});

@@ -16,6 +16,7 @@ enum action_kind {
     ACTION_COUNTER,
     ACTION_THREAD_PAUSE,
     ACTION_THREAD_RESUME,
+    ACTION_FLUSH,
     ACTION_END, /* closes all frames */
 };
 

@@ -21,20 +21,20 @@ static uint64_t place_key(uint32_t stack_mark) {
 }
 
 static void set_aside(struct thread *thread, const struct node *inner, const struct node *outer) {
-    struct suspended *suspended = map_find(&thread->suspended, place_key(inner->stack_mark));
+    struct suspended *suspended = map_find(&thread->suspended, place_key(mark_of(inner)));
     struct map_table *places = thread->suspended.table;
     if (!suspended && (!places || places->used < MOST_PLACES))
         suspended = memory_allocate(sizeof *suspended);
     if (!suspended)
         return;
     suspended->list = frames_save(inner, outer, &suspended->buffer);
-    map_put(&thread->suspended, place_key(inner->stack_mark), suspended);
+    map_put(&thread->suspended, place_key(mark_of(inner)), suspended);
     /* An exit hook may be a tail call, and the first hook seen may be the caller's. */
-    uint32_t inner_mark = inner->stack_mark;
-    while (inner != outer && inner->stack_mark == inner_mark)
+    uint32_t inner_mark = mark_of(inner);
+    while (inner != outer && mark_of(inner) == inner_mark)
         inner = inner->parent;
     if (inner != outer)
-        map_put(&thread->suspended, place_key(inner->stack_mark), suspended);
+        map_put(&thread->suspended, place_key(mark_of(inner)), suspended);
 }
 
 void coroutines_close_to(struct thread *thread, const struct node *frame, struct moment *now) {
@@ -44,7 +44,7 @@ void coroutines_close_to(struct thread *thread, const struct node *frame, struct
         return;
     while (outermost->parent != frame && outermost->parent)
         outermost = outermost->parent;
-    if (frame->parent && !is_near(outermost->stack_mark, frame->stack_mark))
+    if (frame->parent && !is_near(mark_of(outermost), mark_of(frame)))
         set_aside(thread, inner, frame);
     frames_close_to(thread, frame, now);
 }
@@ -52,11 +52,11 @@ void coroutines_close_to(struct thread *thread, const struct node *frame, struct
 /* Reopens the frames out from the innermost one with this mark; for an exit, with this key. */
 static void resume(struct thread *thread, uint32_t stack_mark, uintptr_t key, struct moment *now) {
     struct suspended *suspended = map_find(&thread->suspended, place_key(stack_mark));
-    if (!suspended || is_near(stack_mark, thread->live.cursor->stack_mark))
+    if (!suspended || is_near(stack_mark, mark_of(thread->live.cursor)))
         return;
     struct frame_list list = suspended->list;
     while (list.count && (key ? list.frames[list.count - 1].key != key
-                              : list.frames[list.count - 1].stack_mark != stack_mark))
+                              : frame_mark(&list.frames[list.count - 1]) != stack_mark))
         list.count--;
     if (list.count)
         suspended->list.count = 0;

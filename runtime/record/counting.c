@@ -23,7 +23,7 @@ static void remember(struct thread *thread, uintptr_t key, struct tally *tally) 
         return;
     node->parent = (struct node *)(tally ? tally : &thread->uncounted);
     node->key = key;
-    table_add(thread, table_counting_index(key), table_counting_index(key) + 1, node);
+    table_add(thread, table_counting_index(key), table_counting_index(key + 16), node);
 }
 
 void counting_enter(struct thread *thread, const struct frame *frame) {

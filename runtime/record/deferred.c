@@ -69,7 +69,7 @@ void deferred_add(struct thread *thread, const struct action *action) {
     waiting->action.call = action->call;
     waiting->action.value = action->value;
     waiting->action.is_late = true;
-    waiting->action.is_tail_call = false;
+    waiting->action.is_tail_call = action->is_tail_call;
     waiting->action.now = moment_at(clock_ticks());
     waiting->tally = tally;
     __atomic_store_n(&waiting->action.kind, action->kind, __ATOMIC_RELEASE);

@@ -17,8 +17,8 @@ static void open_frame(struct thread *thread, struct node *node, const struct fr
                        enum event_kind kind, bool timed, struct moment *now) {
     if (timed && node->parent != thread->live.timed)
         timed = timeline_promote(thread, node->parent, moment_ticks(now));
-    node_arm(node, is_timed_kind(node) || is_region(node));
     frame_open(&thread->live, node, frame->site, frame->stack_mark);
+    node_arm(node, is_timed_kind(node));
     if (timed)
         timeline_enter(thread, node, kind, moment_ticks(now));
 }
@@ -55,7 +55,7 @@ struct frame_list frames_save(const struct node *inner, const struct node *outer
     if (!frames)
         return (struct frame_list){0};
     for (size_t i = count; i-- > 0; inner = inner->parent)
-        frames[i] = (struct frame){key_of(inner), inner->site, inner->stack_mark};
+        frames[i] = frame_of(inner);
     return (struct frame_list){frames, count};
 }
 
@@ -67,9 +67,6 @@ void frames_reopen(struct thread *thread, struct frame_list list, bool all_timed
         if (node)
             open_frame(thread, node, frame, EVENT_REENTER,
                        thread->recording && (all_timed || is_timed_kind(node)), now);
-        /* It may be the end of a chain of tail calls, which the hooks cannot close. */
-        if (node)
-            node_arm(node, true);
     }
 }
 

@@ -7,46 +7,55 @@ enum {
     LONGEST_CHAIN = 16
 };
 
-/* `stack_mark` is that of an exit hook, which lies just below the function's return address. */
-static bool returns_at(const struct node *frame, uint32_t stack_mark) {
-    uint32_t distance = stack_mark - frame->stack_mark;
-    return distance <= 1 && is_physical(frame) && distance == hook_extra_words(key_of(frame));
+/* Where the return address of a physical frame is. */
+static uintptr_t slot_of(const struct frame *frame) {
+    return frame->site + sizeof(uintptr_t) * hook_extra_words(frame->key);
 }
 
-static struct node *chain_start(struct node *frame, uint32_t stack_mark) {
-    while (returns_at(function_frame(frame->parent), stack_mark))
+static bool returns_at(const struct node *node, uintptr_t slot) {
+    struct frame frame = frame_of(node);
+    return slot - frame.site <= sizeof slot && is_physical(node) && slot_of(&frame) == slot;
+}
+
+bool physical_goes_on(const struct thread *thread, const struct frame *frame) {
+    return frame_is_physical(frame) &&
+           returns_at(function_frame(thread->live.cursor), slot_of(frame));
+}
+
+static struct node *chain_start(struct node *frame, uintptr_t slot) {
+    while (returns_at(function_frame(frame->parent), slot))
         frame = function_frame(frame->parent);
     return frame;
 }
 
-static struct node *find_frame(const struct thread *thread, uint32_t stack_mark) {
-    uint32_t depth = stack_depth(thread, stack_mark);
+static struct node *find_frame(const struct thread *thread, uintptr_t slot) {
+    uint32_t depth = stack_depth(thread, stack_mark_of(slot) - 1);
     for (struct node *frame = thread->live.cursor; frame->parent; frame = frame->parent) {
-        if (returns_at(frame, stack_mark))
+        if (returns_at(frame, slot))
             return frame;
         if (!is_region(frame) && !thread->nests_stacks &&
-            stack_depth(thread, frame->stack_mark) < depth)
+            stack_depth(thread, mark_of(frame)) < depth)
             break;
     }
     return NULL;
 }
 
 void physical_leave(struct thread *thread, struct action *action) {
-    uint32_t stack_mark = action->call.frame.stack_mark;
+    uintptr_t slot = action->call.frame.site;
     struct node *frame = thread->live.cursor;
-    if (!returns_at(frame, stack_mark)) {
+    if (!returns_at(frame, slot)) {
         if (switches_offer(action->call.frame.key, true, !thread->recording))
             return;
-        frame = find_frame(thread, stack_mark);
+        frame = find_frame(thread, slot);
     }
     if (!frame && !action->is_late) {
         coroutines_resume_at_exit(thread, &action->call, &action->now);
-        frame = find_frame(thread, stack_mark);
+        frame = find_frame(thread, slot);
     }
     if (!frame)
         return;
     coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
-    frame = chain_start(frame, stack_mark);
+    frame = chain_start(frame, slot);
     if (action->kind == ACTION_RETURN) {
         frames_remove(thread, frame, &action->now);
         return;
@@ -60,26 +69,23 @@ void physical_leave(struct thread *thread, struct action *action) {
     tail->outer = frame->parent;
     tail->limbo = (struct node){.key = KEY_ARMED,
                                 .parent = thread->live.cursor,
-                                .stack_mark = stack_mark,
                                 .bits = NODE_SHADOW,
                                 .caller = block_id(path_of(frame->parent))};
     __atomic_store_n(&thread->live.cursor, &tail->limbo, __ATOMIC_RELEASE);
 }
 
 void physical_end_chain(struct thread *thread, struct moment *now) {
-    uint32_t stack_mark = thread->tail.limbo.stack_mark;
     struct node *frame = function_frame(thread->live.cursor);
-    if (returns_at(frame, stack_mark))
-        frames_remove(thread, chain_start(frame, stack_mark), now);
+    struct frame top = frame_of(frame);
+    if (is_physical(frame))
+        frames_remove(thread, chain_start(frame, slot_of(&top)), now);
 }
 
 void physical_settle_tail_call(struct thread *thread, struct action *action) {
     struct tail *tail = &thread->tail;
-    uint32_t stack_mark = tail->limbo.stack_mark;
     SHARED(thread->live.cursor) = tail->limbo.parent;
     if (action && action->kind == ACTION_ENTER && action->value == tail->digest &&
-        frame_is_physical(&action->call.frame) &&
-        action->call.frame.stack_mark + hook_extra_words(action->call.frame.key) == stack_mark) {
+        physical_goes_on(thread, &action->call.frame)) {
         action->is_tail_call = true;
         return;
     }
@@ -102,10 +108,11 @@ void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment 
     struct node *top = thread->live.cursor;
     if (!is_physical(top))
         return;
-    uint32_t stack_mark = top->stack_mark + hook_extra_words(key_of(top));
+    struct frame top_frame = frame_of(top);
+    uintptr_t slot = slot_of(&top_frame);
     struct node *repeated = NULL;
     size_t length = 0;
-    for (struct node *frame = top; returns_at(frame, stack_mark); frame = frame->parent)
+    for (struct node *frame = top; returns_at(frame, slot); frame = frame->parent)
         if (key_of(frame) == key || ++length == LONGEST_CHAIN)
             repeated = frame;
     for (struct node *frame = top; repeated && frame != repeated->parent; frame = frame->parent) {
@@ -116,7 +123,7 @@ void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment 
     if (!repeated && !is_in_cycle(key))
         return;
     struct node *kept = repeated ? repeated->parent : top;
-    while (returns_at(kept, stack_mark) && is_in_cycle(key_of(kept)))
+    while (returns_at(kept, slot) && is_in_cycle(key_of(kept)))
         kept = kept->parent;
     frames_close_to(thread, kept, now);
 }

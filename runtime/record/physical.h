@@ -16,6 +16,9 @@ void physical_leave(struct thread *thread, struct action *action);
  */
 void physical_settle_tail_call(struct thread *thread, struct action *action);
 
+/* True when this new frame has the return address of the innermost open one. */
+bool physical_goes_on(const struct thread *thread, const struct frame *frame);
+
 /* Before a tail call gets its node: an endless chain must not grow the tree. */
 void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment *now);
 

@@ -16,15 +16,16 @@ struct search {
     size_t capacity, count;
 };
 
-static bool visit(void *argument, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
-    struct search *search = argument;
-    uintptr_t entry = call_find_entry(function);
-    /* A function that is still in its entry hook is about to be entered as usual. */
-    if (!entry || ip <= entry)
-        return true;
+static void add(struct search *search, struct frame frame) {
     if (++search->count + search->known.count <= search->capacity)
-        search->frames[search->capacity - search->count] = (struct frame){
-            entry, site_of(0, entry), stack_mark_of(return_slot) - 1 - hook_extra_words(entry)};
+        search->frames[search->capacity - search->count] = frame;
+}
+
+static bool visit(void *search, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
+    (void)ip;
+    uintptr_t entry = call_find_entry(function);
+    if (entry)
+        add(search, (struct frame){entry, return_slot - sizeof entry * hook_extra_words(entry), 0});
     return true;
 }
 
@@ -38,6 +39,8 @@ static void unwind(void *argument) {
         search->frames = buffer_reserve(buffer, wanted * sizeof *search->frames);
         search->capacity = buffer->size / sizeof *search->frames;
         search->count = 0;
+        if (search->frames && search->thread->leaving.key)
+            add(search, search->thread->leaving);
         if (search->frames && is_own)
             unwind_own_stack(visit, search);
         wanted = search->known.count + search->count;
@@ -54,8 +57,8 @@ struct frame_list rebuild_frames(struct thread *thread, struct frame_list known)
     for (const struct frame *frame = known.frames; known.count--; frame++) {
         if (frame_is_physical(frame))
             continue;
-        uint32_t depth = stack_depth(thread, frame->stack_mark);
-        while (found < end && stack_depth(thread, found->stack_mark) < depth)
+        uint32_t depth = stack_depth(thread, frame_mark(frame));
+        while (found < end && stack_depth(thread, frame_mark(found)) < depth)
             list.frames[list.count++] = *found++;
         list.frames[list.count++] = *frame;
     }

@@ -6,11 +6,13 @@ enum {
     WORD = sizeof(uintptr_t),
     /* GCC may leave this many words of arguments on the stack, and pop them later. */
     SLACK = 4,
-    MOST_NESTED_STACKS_WORDS = (256 << 20) / WORD,
+    MOST_FRAME_WORDS = (256 << 20) / WORD, /* with any stacks that lie in it */
+    MOST_GAP_WORDS = (1 << 20) / WORD,
+    MOST_FRAMES_CHECKED = 32,
 };
 
 static uint32_t depth_of(const struct thread *thread, const struct node *frame) {
-    return stack_depth(thread, frame->stack_mark);
+    return stack_depth(thread, mark_of(frame));
 }
 
 static bool holds_caller(uintptr_t address, uint64_t site) {
@@ -46,31 +48,66 @@ uintptr_t repair_return_slot(const struct thread *thread, const struct call *cal
 /* A physical frame's extent is not known, but the first call on another stack can be told. */
 static bool is_new_stack(const struct node *frame, uintptr_t slot) {
     /* The static chain put the mark a word below a call from a function with no frame. */
-    if (stack_mark_of(slot) - frame->stack_mark <= 2)
-        return stack_mark_of(slot) - frame->stack_mark <= hook_extra_words(key_of(frame));
+    uint32_t words_above = stack_mark_of(slot) - mark_of(frame);
+    if (words_above <= 2)
+        return words_above <= hook_extra_words(key_of(frame));
     stack_t alternate = {0};
     SYSTEM(sigaltstack, NULL, &alternate);
-    uint32_t offset = frame->stack_mark - stack_mark_of((uintptr_t)alternate.ss_sp);
+    uint32_t offset = mark_of(frame) - stack_mark_of((uintptr_t)alternate.ss_sp);
     return (alternate.ss_flags & SS_ONSTACK && offset >= alternate.ss_size / WORD) ||
            call_starts_context(*(const uintptr_t *)slot);
 }
 
-/* A frame that seems gone, but whose return address is still further up, holds the call's stack. */
-static bool encloses(const struct thread *thread, const struct node *frame, uintptr_t slot) {
-    if (is_physical(frame))
-        return is_new_stack(frame, slot);
+enum finding {
+    NOT_THERE,
+    THERE,
+    NOT_KNOWN,
+};
+
+/* Looks for the frame's return address from above this word up to the next frame. */
+static enum finding find_return_address(const struct thread *thread, const struct node *frame,
+                                        uintptr_t word) {
     const struct node *outer = function_frame(frame->parent);
     uint32_t outer_depth = outer->parent ? depth_of(thread, outer) : 0;
-    if (depth_of(thread, frame) - outer_depth > MOST_NESTED_STACKS_WORDS)
-        return false;
-    for (uint32_t words = stack_depth(thread, stack_mark_of(slot)); words > outer_depth; words--) {
-        slot += WORD;
-        if (slot % ARCH_PAGE_SIZE == 0 && !system_can_read(slot))
-            return false;
-        if (holds_caller(slot, frame->site))
-            return true;
+    if (depth_of(thread, frame) - outer_depth > MOST_FRAME_WORDS)
+        return NOT_KNOWN;
+    for (uint32_t depth = stack_depth(thread, stack_mark_of(word));
+         depth + SLACK > outer_depth && depth; depth--) {
+        word += WORD;
+        if (word % ARCH_PAGE_SIZE == 0 && !system_can_read(word))
+            return NOT_KNOWN;
+        if (holds_caller(word, frame->site))
+            return THERE;
     }
-    return false;
+    return NOT_THERE;
+}
+
+/* A frame that seems gone, but whose return address is still further up, holds the call's stack. */
+static bool encloses(const struct thread *thread, const struct node *frame, uintptr_t slot) {
+    return is_physical(frame) ? is_new_stack(frame, slot)
+                              : find_return_address(thread, frame, slot) == THERE;
+}
+
+/*
+ * A call from deep in code that is not instrumented lies below frames that may be gone all the
+ * same. The outermost such frame has lost its return address. NULL when all have theirs.
+ */
+static struct node *outermost_overwritten(const struct thread *thread, struct node *frame,
+                                          uintptr_t slot) {
+    struct node *gone = NULL;
+    for (int i = 0; i < MOST_FRAMES_CHECKED && frame->parent; i++) {
+        struct node *outer = function_frame(frame->parent);
+        uint32_t words_above = mark_of(frame) - stack_mark_of(slot);
+        uintptr_t word = slot + (uintptr_t)words_above * WORD;
+        if (words_above > MOST_GAP_WORDS ||
+            (word / ARCH_PAGE_SIZE != slot / ARCH_PAGE_SIZE && !system_can_read(word)))
+            break;
+        if (!is_physical(frame) && site_caller(frame->site) != site_caller(outer->site) &&
+            find_return_address(thread, frame, word) == NOT_THERE)
+            gone = frame;
+        frame = outer;
+    }
+    return gone;
 }
 
 /* The outermost frame on a nested stack that a call at this depth has left, or NULL. */
@@ -99,7 +136,8 @@ static struct node *outermost_gone(const struct thread *thread, struct node *fra
          frame = function_frame(frame->parent)) {
         last = frame;
         /* Inlined calls share their host's return address, and no hook is open twice in a frame. */
-        if (frame_is_physical(call) || site_caller(frame->site) != site_caller(call->site) ||
+        if (frame_is_physical(call) || is_physical(frame) ||
+            site_caller(frame->site) != site_caller(call->site) ||
             (frame->site == call->site && frame->stack_mark == call->stack_mark))
             gone = frame;
         else if (key_of(frame) == call->key)
@@ -120,6 +158,9 @@ struct node *repair_find_parent(struct thread *thread, const struct call *call,
         parent = gone->parent;
     gone = outermost_gone(thread, function_frame(parent), &call->frame, depth,
                           is_in_own_body(&call->frame, function));
+    if (!gone && depth > depth_of(thread, function_frame(parent)) + SLACK &&
+        (gone = outermost_overwritten(thread, function_frame(parent), slot)))
+        return gone->parent;
     if (!gone)
         return parent;
     bool is_same_site =

@@ -11,6 +11,7 @@
 struct call {
     struct frame frame;
     uintptr_t stack; /* where the hook's return address is */
+    uint32_t index;  /* table_first_index() */
 };
 
 /* Any thread state. Where the return address of the call's own, physical frame is. */

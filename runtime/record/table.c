@@ -3,6 +3,7 @@
 #include "slot.h"
 
 enum {
+    ENTRY_SIZE = sizeof(struct node *),
     FIRST_SIZE = 128,
     MOST_SIZE = 1 << 20,
     GROWTH = 4,
@@ -17,7 +18,7 @@ static void fill(struct node **entries, size_t size) {
 }
 
 static struct node **create(size_t size) {
-    struct node **entries = memory_allocate(size * sizeof(struct node *));
+    struct node **entries = memory_allocate(size * ENTRY_SIZE);
     fill(entries, size);
     return entries;
 }
@@ -33,7 +34,8 @@ void table_open(struct thread *thread) {
     if (!*entries)
         return;
     SHARED(thread->live.table) = *entries;
-    __atomic_store_n(&thread->live.table_mask, tables->size - 1, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&thread->live.table_mask, (tables->size - 1) * (uintptr_t)ENTRY_SIZE,
+                     __ATOMIC_SEQ_CST);
     if (SHARED(thread->alert))
         SHARED(thread->live.table_mask) = 0;
 }
@@ -43,16 +45,12 @@ void tables_clear(struct thread *thread) {
     fill(thread->tables.entries[true], thread->tables.size);
 }
 
-static uintptr_t index_of(const struct frame *frame) {
-    return table_first_index(site_caller(frame->site), (uint32_t)frame->site, frame->stack_mark);
-}
-
-struct node *table_find(struct thread *thread, const struct frame *frame) {
+struct node *table_find(struct thread *thread, const struct call *call) {
     struct node *parent = thread->live.cursor;
-    struct node *node = table_entry(&thread->live, index_of(frame));
-    if (node->parent != parent || key_of(node) != frame->key)
-        node = table_entry(&thread->live, table_second_index(index_of(frame), parent));
-    return node->parent == parent && key_of(node) == frame->key ? node : NULL;
+    struct node *node = table_entry(&thread->live, call->index);
+    if (node->parent != parent || key_of(node) != call->frame.key)
+        node = table_entry(&thread->live, table_second_index(call->index, parent));
+    return node->parent == parent && key_of(node) == call->frame.key ? node : NULL;
 }
 
 /* The old tables stay as they are, since an interrupted hook may be about to read one. */
@@ -67,7 +65,7 @@ static void grow(struct thread *thread) {
     table_open(thread);
 }
 
-void table_add(struct thread *thread, uintptr_t first, uintptr_t second, struct node *node) {
+void table_add(struct thread *thread, uint32_t first, uint32_t second, struct node *node) {
     struct tables *tables = &thread->tables;
     if (++tables->additions > tables->size / 4 && tables->size * GROWTH <= MOST_SIZE &&
         tables->size < (uint64_t)thread->tree.size * MOST_ENTRIES_A_NODE)
@@ -75,15 +73,11 @@ void table_add(struct thread *thread, uintptr_t first, uintptr_t second, struct 
     struct node **entries = tables->entries[thread->recording];
     if (!entries)
         return;
-    uintptr_t index = first & (tables->size - 1);
+    uintptr_t index = first / ENTRY_SIZE % tables->size;
     bool evicts = tables->additions % EVICTION_PERIOD == 0;
     if (!index || (entries[index] != &no_node && !evicts))
-        index = second & (tables->size - 1);
+        index = second / ENTRY_SIZE % tables->size;
     /* Entry 0 stays empty: it is all that the hooks see after thread_alert(). */
     if (index)
         entries[index] = node;
-}
-
-void table_add_frame(struct thread *thread, const struct frame *frame, struct node *node) {
-    table_add(thread, index_of(frame), table_second_index(index_of(frame), node->parent), node);
 }

@@ -2,13 +2,12 @@
 #ifndef PROFRT_TABLE_H
 #define PROFRT_TABLE_H
 
-#include "thread.h"
+#include "repair.h"
 
-struct node *table_find(struct thread *thread, const struct frame *frame);
-void table_add_frame(struct thread *thread, const struct frame *frame, struct node *node);
+struct node *table_find(struct thread *thread, const struct call *call);
 
 /* In one of two places. */
-void table_add(struct thread *thread, uintptr_t first, uintptr_t second, struct node *node);
+void table_add(struct thread *thread, uint32_t first, uint32_t second, struct node *node);
 
 /* Lets the hooks use the table that suits the thread's state, unless an alert is waiting. */
 void table_open(struct thread *thread);

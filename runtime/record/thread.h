@@ -26,7 +26,12 @@ enum {
     NODE_MERGED = NODE_FOLDED << 4, /* its call is counted in a tally */
 };
 
-/* A frame apart from its node. */
+/*
+ * A frame apart from its node. With -finstrument-functions, the key is the function, the site is
+ * site_of() the call, and the stack mark is the hook's. A physical frame, of code that is
+ * instrumented after inlining, has its hook's return address for a key and no stack mark; its site
+ * is the stack pointer before the call of that hook.
+ */
 struct frame {
     uintptr_t key;
     uint64_t site;
@@ -103,6 +108,7 @@ struct thread {
     bool nests_stacks;     /* it has run on a stack inside one of its own frames */
     uint32_t rules_seen, code_seen, switches_seen;
     uintptr_t stack_top;
+    struct frame leaving; /* while its exit hook is at work; no unwinder sees it then */
     struct buffer frames, rebuilt;
     struct map suspended;
     struct deferred *deferred;
@@ -122,13 +128,26 @@ static inline bool is_region(const struct node *node) {
     return node->key & KEY_REGION;
 }
 
-/* True when the key is the return address of an after-inlining hook. */
+static inline struct frame frame_of(const struct node *node) {
+    uint64_t site = node->stack_mark ? node->site : node->site & (KEY_ARMED - 1);
+    return (struct frame){key_of(node), site, node->stack_mark};
+}
+
 static inline bool frame_is_physical(const struct frame *frame) {
-    return (uint32_t)frame->site == (uint32_t)frame->key;
+    return !frame->stack_mark;
 }
 
 static inline bool is_physical(const struct node *node) {
-    return (uint32_t)node->site == (uint32_t)node->key && node->parent;
+    return !node->stack_mark && node->parent;
+}
+
+/* Where on the stack the frame's entry hook ran. */
+static inline uint32_t frame_mark(const struct frame *frame) {
+    return frame->stack_mark ? frame->stack_mark : stack_mark_of(frame->site) - 1;
+}
+
+static inline uint32_t mark_of(const struct node *node) {
+    return node->stack_mark ? node->stack_mark : stack_mark_of(node->site) - 1;
 }
 
 /* The frame itself, or the one that its region is in. */
@@ -138,9 +157,11 @@ static inline struct node *function_frame(struct node *frame) {
     return frame;
 }
 
-/* One byte is written, so that another thread may do it. */
+/* Single bytes are written, so that another thread may do it. A physical exit compares the site. */
 static inline void node_arm(struct node *node, bool armed) {
     ((volatile uint8_t *)&node->key)[NODE_ARMED] = armed;
+    if (!node->stack_mark)
+        ((volatile uint8_t *)&node->site)[NODE_ARMED] = armed;
 }
 
 /* The path that gets this frame's time. */

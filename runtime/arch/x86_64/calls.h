@@ -8,6 +8,7 @@
 
 /* The stack as a hook passes it on. */
 struct hook_registers {
+    uint32_t tail_call_mark, unused;
     uint64_t r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax;
     uintptr_t hook_return;
     uintptr_t caller; /* the function's return address, or its static chain */
@@ -18,7 +19,7 @@ enum {
     TRAMPOLINE_SIZE = 16,
 };
 
-/* One byte turns a call into an instruction that only sets flags, so no thread sees half of it. */
+/* The first byte of `code` turns a hook off, so no thread sees half of the change. */
 struct call_switch {
     uintptr_t address;
     uint8_t size, off_byte;
@@ -28,7 +29,7 @@ struct call_switch {
 /* Equal before and after a tail jump, and next to never after other code has run. */
 static inline uint64_t hook_arguments_digest(const struct hook_registers *saved) {
     uint64_t digest = (saved->rdi * 3 + saved->rsi) * 5 + saved->rdx;
-    return (((digest * 9 + saved->rcx) * 3 + saved->r8) * 5 + saved->r9) * 9 + saved->rax;
+    return ((digest * 9 + saved->rcx) * 3 + saved->r8) * 5 + saved->r9;
 }
 
 static inline bool hook_precedes_return(uintptr_t hook_return) {
@@ -40,6 +41,9 @@ static inline uint32_t hook_extra_words(uintptr_t hook_return) {
     const uint8_t *code = (const uint8_t *)hook_return;
     return code[0] == 0x41 && code[1] == 0x5a; /* pop %r10 */
 }
+
+/* True when a jump to a function whose entry hook is on comes right after this exit hook. */
+bool call_jumps_to_entry(uintptr_t hook_return);
 
 /* False when no call of a hook, in a known form, ends at this address. */
 bool call_describe(uintptr_t hook_return, struct call_switch *call);

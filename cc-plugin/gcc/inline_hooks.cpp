@@ -1,0 +1,125 @@
+/* Puts the usual case of each hook into the function itself, in place of GCC's calls. */
+#define INCLUDE_STRING
+#include "passes.h"
+
+#include <memmodel.h>
+#include <rtl.h>
+#include <stringpool.h>
+
+#include <attribs.h>
+#include <emit-rtl.h>
+#include <insn-config.h>
+#include <output.h>
+#include <predict.h>
+#include <recog.h>
+#include <target.h>
+#include <tm_p.h>
+#include <varasm.h>
+
+#include "inline_hooks.h"
+
+static bool has_usual_returns(function *body) {
+    return body->machine->function_return_type == indirect_branch_keep &&
+           body->machine->indirect_branch_type == indirect_branch_keep && !flag_split_stack &&
+           !crtl->calls_eh_return && !crtl->patch_area_size && !ix86_harden_sls &&
+           flag_zero_call_used_regs == 0;
+}
+
+/* Where speed does not matter, the calls are smaller. */
+static bool suits(function *body) {
+    return crtl->profile && TARGET_LP64 && ASSEMBLER_DIALECT == ASM_ATT && optimize &&
+           !optimize_function_for_size_p(body) && has_usual_returns(body) &&
+           body->machine->call_abi == SYSV_ABI && !body->machine->no_caller_saved_registers &&
+           !body->stdarg && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC &&
+           !DECL_STATIC_CHAIN(body->decl);
+}
+
+static void replace_all(std::string &text, const std::string &name, const std::string &value) {
+    for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; at += value.size())
+        text.replace(at, name.size(), value);
+}
+
+static void emit_text(std::string text, rtx_insn *before) {
+    static unsigned sites;
+    replace_all(text, "FUNCTION", std::to_string(current_function_funcdef_no));
+    replace_all(text, "SITE", std::to_string(++sites));
+    rtx statement = gen_rtx_ASM_INPUT_loc(VOIDmode, ggc_strdup(text.c_str()), BUILTINS_LOCATION);
+    MEM_VOLATILE_P(statement) = true;
+    emit_insn_before(statement, before);
+}
+
+/* Loads a tail jump's target into %r11. False where that cannot be done. */
+static bool load_target(rtx_insn *jump) {
+    rtx target = XEXP(XEXP(get_call_rtx_from(jump), 0), 0);
+    rtx r11 = gen_rtx_REG(DImode, R11_REG);
+    if (reg_overlap_mentioned_p(r11, target))
+        return false;
+    if (GET_CODE(target) == SYMBOL_REF) {
+        std::string name = targetm.strip_name_encoding(XSTR(target, 0));
+        tree identifier = maybe_get_identifier(XSTR(target, 0));
+        if (identifier && IDENTIFIER_TRANSPARENT_ALIAS(identifier))
+            return false;
+        emit_text("lea " + name + "@PLT(%rip), %r11", jump);
+        return true;
+    }
+    if (!REG_P(target) && !MEM_P(target))
+        return false;
+    rtx_insn *load = emit_insn_before(gen_rtx_SET(r11, copy_rtx(target)), jump);
+    if (recog_memoized(load) >= 0)
+        return true;
+    remove_insn(load);
+    return false;
+}
+
+static void hook_exit(rtx_insn *exit, bool with_stub) {
+    std::string text;
+    if (!CALL_P(exit))
+        text = INLINE_RETURN;
+    else if (!load_target(exit))
+        text = PLAIN_TAIL_CALL;
+    else
+        text =
+            flag_cf_protection & CF_BRANCH ? INLINE_SKIP_ENDBR INLINE_TAIL_CALL : INLINE_TAIL_CALL;
+    replace_all(text, "STUB", with_stub ? INLINE_ENTRY_STUB : "");
+    emit_text(text, exit);
+}
+
+static bool is_exit(rtx_insn *instruction) {
+    return returnjump_p(instruction) || (CALL_P(instruction) && SIBLING_CALL_P(instruction));
+}
+
+/* The stub must be in the same section as the entry, and a plain `ret` must follow each return. */
+static rtx_insn *exit_for_stub(void) {
+    rtx_insn *found = nullptr;
+    bool is_cold = false;
+    for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at)) {
+        is_cold |= NOTE_P(at) && NOTE_KIND(at) == NOTE_INSN_SWITCH_TEXT_SECTIONS;
+        if (!is_exit(at))
+            continue;
+        if (!CALL_P(at) && !ANY_RETURN_P(PATTERN(at)))
+            return nullptr;
+        if (!found && !is_cold)
+            found = at;
+    }
+    return found;
+}
+
+void inline_hooks(function *body) {
+    rtx_insn *stub_exit = suits(body) ? exit_for_stub() : nullptr;
+    if (!stub_exit)
+        return;
+    /* These keep GCC from making its calls. */
+    crtl->profile = false;
+    DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(body->decl) = true;
+    for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at))
+        if (is_exit(at))
+            hook_exit(at, at == stub_exit);
+    /* With a hook to call, GCC leaves endbr64 to be printed along with that call. */
+    bool needs_endbr = body->machine->insn_queued_at_entrance == TYPE_ENDBR;
+    body->machine->insn_queued_at_entrance = TYPE_NONE;
+    rtx_insn *first = NEXT_INSN(get_insns());
+    emit_text(needs_endbr ? LINE("endbr64") INLINE_ENTRY : INLINE_ENTRY, first);
+    /* From these, -fipa-ra tells callers what the function changes. */
+    for (unsigned number : {AX_REG, R10_REG, R11_REG})
+        emit_insn_before(gen_rtx_CLOBBER(VOIDmode, gen_rtx_REG(DImode, number)), first);
+}
