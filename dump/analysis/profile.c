@@ -167,6 +167,7 @@ struct profile *profile_build(struct selection *selection) {
         const struct process *process = run->processes->pdata[i];
         struct merged merged = {0};
         selection_bind(selection, process);
+        profile->is_sampled |= (process->status.flags & STATUS_SAMPLED) != 0;
         for (guint j = 0; j < process->threads->len && !run->refusal; j++)
             if (selection_has_thread(selection, process->threads->pdata[j]))
                 add_thread(profile, process->threads->pdata[j], &merged);

@@ -23,6 +23,7 @@ struct profile {
     struct cost *tallies; /* by function: its part of the merged paths */
     uint64_t calls, recorded_ns;
     uint64_t rebuilt_threads; /* their profiles are lost, so their timelines stand in */
+    bool is_sampled;          /* so a count of 0 means that none was taken */
 };
 
 struct profile *profile_build(struct selection *selection);

@@ -57,12 +57,13 @@ static void print_rows(const struct request *request, const struct profile *prof
     bool has_estimates = false;
     for (const struct function_cost *row = rows; row < rows + count; row++) {
         const struct cost *cost = &row->cost;
-        int used = fprintf(request->out, "%8s %6s  %8s %6s  %*s  ",
-                           words_for_time(cost->self_ns, cost->self_is_estimate).text,
-                           words_for_share(cost->self_ns, profile->recorded_ns).text,
-                           words_for_time(cost->total_ns, cost->total_is_estimate).text,
-                           words_for_share(cost->total_ns, profile->recorded_ns).text, calls_width,
-                           words_for_count(cost->calls).text);
+        int used =
+            fprintf(request->out, "%8s %6s  %8s %6s  %*s  ",
+                    words_for_time(cost->self_ns, cost->self_is_estimate).text,
+                    words_for_share(cost->self_ns, profile->recorded_ns).text,
+                    words_for_time(cost->total_ns, cost->total_is_estimate).text,
+                    words_for_share(cost->total_ns, profile->recorded_ns).text, calls_width,
+                    cost->calls || !profile->is_sampled ? words_for_count(cost->calls).text : "-");
         int room = MAX((int)request->width - used, LEAST_NAME_WIDTH);
         g_autofree char *label = function_label(row->function, request->width ? (unsigned)room : 0);
         fprintf(request->out, "%s\n", label);

@@ -88,7 +88,7 @@ static void print_name(const struct request *request, const struct function *fun
 }
 
 static void print_rows(const struct request *request, struct call_tree *tree,
-                       const GArray *recursions) {
+                       const GArray *recursions, bool is_sampled) {
     call_tree_sort(tree, request->sort);
     struct cutoff cutoff = request->wants_all || request->top
                                ? cutoff_for(tree, request->top, UINT32_MAX)
@@ -107,7 +107,7 @@ static void print_rows(const struct request *request, struct call_tree *tree,
                     words_for_time(cost->total_ns, cost->total_is_estimate).text,
                     words_for_share(cost->total_ns, tree->nodes[TREE_ROOT].cost.total_ns).text,
                     words_for_time(cost->self_ns, cost->self_is_estimate).text, calls_width,
-                    words_for_count(cost->calls).text);
+                    cost->calls || !is_sampled ? words_for_count(cost->calls).text : "-");
         print_name(request, catalog_function(request->run->catalog, node->function), used,
                    walk.depth, recursions ? g_array_index(recursions, uint32_t, walk.node) : 0);
         has_estimates |= cost->self_is_estimate;
@@ -116,11 +116,11 @@ static void print_rows(const struct request *request, struct call_tree *tree,
                          "smaller or deeper paths", has_estimates);
 }
 
-static void print_folded_rows(const struct request *request, const struct call_tree *tree) {
+static void print_folded_rows(const struct request *request, const struct profile *profile) {
     struct call_tree folded;
     g_autoptr(GArray) recursions = g_array_new(false, true, sizeof(uint32_t));
-    call_tree_fold_recursion(tree, &folded, recursions);
-    print_rows(request, &folded, recursions);
+    call_tree_fold_recursion(&profile->tree, &folded, recursions);
+    print_rows(request, &folded, recursions, profile->is_sampled);
     call_tree_clear(&folded);
 }
 
@@ -128,9 +128,9 @@ static void write_text(const struct request *request, struct profile *profile) {
     bool has_rows = profile->tree.nodes[TREE_ROOT].first_child;
     summary_print_heading(request->out, profile, request->width);
     if (has_rows && request->wants_all)
-        print_rows(request, &profile->tree, NULL);
+        print_rows(request, &profile->tree, NULL, profile->is_sampled);
     else if (has_rows)
-        print_folded_rows(request, &profile->tree);
+        print_folded_rows(request, profile);
     summary_print_notes(request->out, profile, request->width, STACK_LINES);
 }
 
