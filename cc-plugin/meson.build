@@ -13,11 +13,11 @@ plugin_settings = {
   'gnu_symbol_visibility': 'inlineshidden',
   'install': true,
   'install_dir': private_folder,
-  'link_args': '-Wl,--exclude-libs,ALL',
   'name_prefix': '',
   'override_options': ['cpp_std=gnu++17', 'cpp_rtti=false', 'cpp_eh=none', 'debug=false',
     'optimization=1', 'b_sanitize=none'],
 }
+plugin_link_arguments = ['-Wl,--exclude-libs,ALL']
 flang_modules = {}
 subdir('gcc')
 subdir('llvm')

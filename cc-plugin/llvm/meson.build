@@ -19,6 +19,7 @@ foreach name : feature.allowed() ? get_option('llvm_configs') : []
     # It links no LLVM library: the compiler that loads it has them.
     shared_module('llvm_' + version, 'functions.cpp', 'plugin.cpp', 'tail_calls.cpp',
       cpp_args: ['-isystem', headers],
+      link_args: plugin_link_arguments,
       kwargs: plugin_settings)
 
     programs = run_command(config, '--bindir', check: false).stdout().strip()

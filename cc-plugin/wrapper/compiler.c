@@ -1,11 +1,12 @@
 #include "compiler.h"
 
+#include "digest.h"
 #include "fail.h"
 #include "installation.h"
 #include "probe.h"
 
+#include <fnmatch.h>
 #include <glib/gstdio.h>
-#include <stdint.h>
 
 /* The key cannot tell when a compiler behind an MPI wrapper is upgraded. */
 enum {
@@ -17,31 +18,28 @@ static const char *const choosers[] = {"PATH",   "*_CC",          "*_CXX",
                                        "*_FC",   "*_F77",         "*_F90",
                                        "PE_ENV", "LOADEDMODULES", "CCACHE_COMPILER"};
 
-static void describe_file(GString *key, const char *path) {
-    GStatBuf status = {0};
-    g_stat(path, &status);
-    g_string_append_printf(key, "%s %ju %jd %jd.%ld\n", path, (uintmax_t)status.st_ino,
-                           (intmax_t)status.st_size, (intmax_t)status.st_mtime,
-                           status.st_mtim.tv_nsec);
-}
-
 static char *cache_key(GPtrArray *driver, bool no_plugin) {
     g_autofree char *program = g_find_program_in_path(driver->pdata[0]);
     if (!program)
         errx(STATUS_NOT_FOUND, "there is no compiler '%s'", (char *)driver->pdata[0]);
-    g_autofree char *libraries = installation_folder(LIB_FOLDER "/profrt");
-    g_autoptr(GString) key = g_string_new(no_plugin ? "flags\n" : "plug-in\n");
-    describe_file(key, program);
-    describe_file(key, libraries);
-    describe_file(key, "/proc/self/exe");
-    for (unsigned i = 1; i < driver->len; i++)
-        g_string_append_printf(key, "%s\n", (char *)driver->pdata[i]);
+    g_autofree char *plugins = installation_folder(LIB_FOLDER "/profrt");
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    digest_add_text(sum, no_plugin ? "flags" : "plug-in");
+    digest_add_stamp(sum, program);
+    digest_add_stamp(sum, plugins);
+    digest_add_stamp(sum, "/proc/self/exe");
+    for (unsigned i = 0; i < driver->len; i++)
+        digest_add_text(sum, driver->pdata[i]);
     g_auto(GStrv) names = g_listenv();
-    for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++)
-        for (char **name = names; *name; name++)
-            if (g_pattern_match_simple(choosers[i], *name))
-                g_string_append_printf(key, "%s=%s\n", *name, g_getenv(*name));
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++) {
+        for (char **name = names; *name; name++) {
+            if (fnmatch(choosers[i], *name, 0) != 0)
+                continue;
+            digest_add_text(sum, *name);
+            digest_add_text(sum, g_getenv(*name));
+        }
+    }
+    return g_strdup(g_checksum_get_string(sum));
 }
 
 static bool recall(const char *path, const char *digest, struct compiler *compiler) {
