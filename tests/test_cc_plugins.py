@@ -103,7 +103,8 @@ def test_gcc_neither_merges_nor_splits_functions(compile_it, run, options):
 
 def test_gcc_s_code_is_the_plain_code_plus_hooks(compile_it):
     def instructions(text):
-        return [line for line in re.findall(r"^\t[a-z].*", text, re.M) if "__return__" not in line]
+        without_hooks = re.sub(r"^#APP$.*?^#NO_APP$", "", text, flags=re.M | re.S)
+        return re.findall(r"^\t[a-z].*", without_hooks, re.M)
 
     plain = command("gcc", "-O2", "-S", "-o", "-", PROGRAMS / "cc/leaves.c").stdout
     hooked = compile_it("gcc -O2 -S", "leaves.c").read_text()

@@ -17,12 +17,13 @@ CALLED void looping(void) {
         sink++;
 }
 
-#define TEN(statement)                                                                        \
-    statement statement statement statement statement statement statement statement statement \
-        statement
+#define TWELVE_LOADS \
+    (sink + sink + sink + sink + sink + sink + sink + sink + sink + sink + sink + sink)
 
 CALLED void large(void) {
-    TEN(TEN(sink++;))
+    sink = TWELVE_LOADS;
+    sink = TWELVE_LOADS;
+    sink = TWELVE_LOADS;
     tiny();
     sink++;
 }
