@@ -9,6 +9,10 @@ static const ZSTD_compressionParameters effort = {.windowLog = 18,
                                                   .minMatch = 7,
                                                   .strategy = ZSTD_fast};
 
+enum {
+    NOISE_STRIDE = 4096
+};
+
 static uint32_t checksum(const void *data, size_t size) {
     const uint8_t *bytes = data;
     uint64_t sum = size;
@@ -40,6 +44,8 @@ ZSTD_CCtx *chunk_compressor_in(void *memory, size_t size) {
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_windowLog, (int)effort.windowLog);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, (int)effort.hashLog);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, (int)effort.minMatch);
+    /* A stride would otherwise turn entropy coding off. */
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_literalCompressionMode, 1);
     return compressor;
 }
 
@@ -52,6 +58,9 @@ size_t chunk_encode(ZSTD_CCtx *compressor, struct chunk_header *header, const st
     for (size_t i = 0; i < count; i++) {
         if (!parts[i].size)
             continue;
+        /* The last two parts of an events record are times, in which repeats are mere chance. */
+        bool is_noise = header->thread && i + 2 >= count;
+        ZSTD_CCtx_setParameter(compressor, ZSTD_c_targetLength, is_noise ? NOISE_STRIDE : 0);
         size_t frame =
             ZSTD_compress2(compressor, out + size, capacity - size, parts[i].data, parts[i].size);
         raw_size += parts[i].size;

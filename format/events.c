@@ -25,11 +25,11 @@ struct bytes events_pack_deltas(const uint8_t *restrict deltas, size_t count,
 
 uint64_t events_count_entries_and_exits(const struct events_record *record) {
     struct event_reader reader = event_reader_of(record);
-    uint64_t others = 0;
+    uint32_t others = 0;
     for (size_t i = 0; i < reader.count; i++) {
         uint16_t code;
         memcpy(&code, reader.codes + i * sizeof code, sizeof code);
-        others += code < FUNCTION_FIRST && !event_is_entry_or_exit(code);
+        others += (uint16_t)(code - EVENT_MARK) < FUNCTION_FIRST - EVENT_MARK;
     }
     return reader.count - others;
 }

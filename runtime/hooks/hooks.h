@@ -47,7 +47,16 @@ void profrt_hook_enter(uintptr_t function, uint64_t site, uintptr_t stack,
                        struct live_thread *thread, struct node *guess);
 void profrt_hook_exit(uintptr_t function, struct live_thread *thread, uintptr_t stack);
 
-/* From the after-inlining hooks: any call that they do not serve. */
+/*
+ * From the after-inlining hooks: a node that may be timed. False when it takes more than that.
+ * `stack` is where the hook's return address is.
+ */
+ARCH_KEEPS_REGISTERS bool profrt_hook_timed_entry(struct live_thread *thread, struct node *node,
+                                                  const uintptr_t *stack);
+ARCH_KEEPS_REGISTERS bool profrt_hook_timed_return(struct live_thread *thread, struct node *node,
+                                                   const uintptr_t *stack);
+
+/* And any other call that they do not serve. */
 void profrt_hook_fentry(struct hook_registers *saved, struct hooks_link *link, unsigned layout);
 void profrt_hook_return(struct hook_registers *saved, struct hooks_link *link, unsigned layout);
 #pragma GCC visibility pop

@@ -85,13 +85,8 @@ struct tail {
 
 struct thread {
     struct live_thread live;
-    union {
-        struct {
-            uint32_t busy;  /* the stack mark, never 0, of the hook that is at work */
-            uint32_t alert; /* something has changed: see thread_alert() */
-        };
-        uint64_t attention;
-    };
+    uint32_t busy;  /* the stack mark, never 0, of the hook that is at work */
+    uint32_t alert; /* something has changed: see thread_alert() */
     struct counter_clock clock;
     struct timeline timeline;
     struct tables tables;

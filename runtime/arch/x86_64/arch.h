@@ -12,6 +12,9 @@
 /* What Linux calls the clock source when it trusts arch_counter(). */
 #define ARCH_CLOCK_SOURCE "tsc"
 
+/* Such a function saves the few registers that it uses, and so must call nothing. */
+#define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers, target("general-regs-only")))
+
 enum {
     ARCH_PAGE_SIZE = 4096,
     ARCH_SIGNAL_FRAME_SIZE = 512, /* at the least */

@@ -91,6 +91,26 @@
     restore_and_return
 .endm
 
+/* Returns if this call of the runtime, which keeps all registers, serves the node in %rax. */
+.macro try_timed entry
+    mov %rsp, %rdx
+    sub $96, %rsp
+    .cfi_adjust_cfa_offset 96
+    mov %rsi, 64(%rsp)
+    mov %rdi, 56(%rsp)
+    mov %rcx, %rdi
+    mov %rax, %rsi
+    call *\entry@GOTPCREL(%rip)
+    mov 56(%rsp), %rdi
+    mov 64(%rsp), %rsi
+    add $96, %rsp
+    .cfi_adjust_cfa_offset -96
+    test %al, %al
+    jz 1f
+    restore_and_return
+1:
+.endm
+
 hook __fentry__, profrt_entry_hook
     mov (%rsp), %rdx
     thread_into_rcx LINK_SLOT, .Lcount, .Lenter_runtime
@@ -102,7 +122,7 @@ hook __fentry__, profrt_entry_hook
 .Lcheck_key:
     mov (%rsp), %rdx
     cmp %rdx, NODE_KEY(%rax)
-    jne .Lenter_runtime
+    jne .Lenter_timed
     incq NODE_CALLS(%rax)
     lea 8(%rsp), %rdx
     mov %rdx, NODE_SITE(%rax)
@@ -119,7 +139,10 @@ hook __fentry__, profrt_entry_hook
     mov THREAD_CURSOR(%rcx), %rdx
     cmp %rdx, NODE_PARENT(%rax)
     je .Lcheck_key
+    jmp .Lenter_runtime
 
+.Lenter_timed:
+    try_timed profrt_hook_timed_entry
 .Lenter_runtime:
     mov (%rsp), %rax
     cmpw $POP_R10, (%rax)
@@ -172,7 +195,7 @@ hook __return__, profrt_exit_hook
     mov NODE_SITE(%rax), %rdx
     sub %rsp, %rdx
     cmp $8, %rdx
-    ja .Lexit_runtime
+    ja .Lexit_timed
     mov NODE_PARENT(%rax), %rax
     mov %rax, THREAD_CURSOR(%rcx)
     /* A tail caller ends here too. */
@@ -186,6 +209,10 @@ hook __return__, profrt_exit_hook
     cmpl $0, NODE_STACK_MARK(%rax)
     je .Lclose_frame
     jmp .Lleft
+
+.Lexit_timed:
+    try_timed profrt_hook_timed_return
+    jmp .Lexit_runtime
 
 .Lkeeps_no_stack:
     cmpb $0, LINK(LINK_IGNORES_EXITS)
