@@ -15,14 +15,16 @@
 
 enum {
     /* Rounds take no more than one part in so many of a core, however many threads there are. */
-    REST_FACTOR = 64,
-    LEAST_REST_MS = 1,
-    MOST_REST_MS = 250,
+    REST_FACTOR = 80,
+    LEAST_REST_NS = 1000000,
+    MOST_REST_NS = 250000000,
+    ROUNDS_AVERAGED = 16,
+    OUTLIER_FACTOR = 4,
 };
 
 static struct light {
     bool has_settled_in;
-    uint64_t last_cost_ns, rest_ns;
+    uint64_t used_ns, cost_ns; /* of the keeper's processor: so far, and for a round */
     uint32_t rules_seen, code_seen;
     uint64_t unreported_error;
 } light;
@@ -61,27 +63,32 @@ static void make_round(void *unused) {
     if (!light.has_settled_in)
         libunwind_settle_in();
     light.has_settled_in = true;
-    uint64_t start_ns = system_time_ns(CLOCK_THREAD_CPUTIME_ID);
     interrupt_install();
     follow_changes();
     subjects_discover();
     visits_make();
-    uint64_t cost_ns = system_time_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
-    /* One long round is a library's symbols being read, and says nothing of the next. */
-    light.rest_ns =
-        least(most(least(cost_ns, light.last_cost_ns) * REST_FACTOR, LEAST_REST_MS * NS_PER_MS),
-              MOST_REST_MS * NS_PER_MS);
-    light.last_cost_ns = cost_ns;
     if (!old_error)
         light.unreported_error = live->status.error;
 }
 
+/*
+ * The rest follows the cost slowly, so that it says nothing of what the threads did last. One long
+ * round is a library's symbols being read, and counts for little.
+ */
+static uint64_t choose_rest_ns(void) {
+    uint64_t used_ns = system_time_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t cost_ns = least(used_ns - light.used_ns, OUTLIER_FACTOR * light.cost_ns);
+    light.used_ns = used_ns;
+    light.cost_ns = (light.cost_ns * (ROUNDS_AVERAGED - 1) + cost_ns) / ROUNDS_AVERAGED;
+    light.cost_ns = most(light.cost_ns, LEAST_REST_NS / REST_FACTOR);
+    return least(light.cost_ns * REST_FACTOR, MOST_REST_NS);
+}
+
 static uint64_t chore(void) {
     sampler_round();
-    light.rest_ns = LEAST_REST_MS * NS_PER_MS;
     if (borrowed_tls_enter())
         workbench_try_on_keeper(make_round, NULL);
-    return light.rest_ns;
+    return choose_rest_ns();
 }
 
 static void greet(void *unused) {
