@@ -42,7 +42,8 @@ merged_runtime = custom_target(output: 'merged-runtime.o',
   command: [link_together, '@INPUT@', '-Wl,--no-whole-archive', '-l' + demangler_name])
 static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o',
   command: [copy_marked, '--wildcard', '--keep-global-symbol=prof_*',
-    '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose', '@INPUT@', '@OUTPUT@'])
+    '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose',
+    '--keep-global-symbol=clone', '@INPUT@', '@OUTPUT@'])
 static_library('profrt-runtime', static_runtime, install: true)
 
 install_headers('profrt.h')

@@ -16,18 +16,31 @@ static const struct node *const no_table[] = {&no_node};
 const struct live_thread slot_blank = {.cursor = (struct node *)&no_node,
                                        .table = (struct node **)no_table};
 
-bool slot_create(void (*on_thread_end)(void *)) {
-    if (pthread_key_create(&key, on_thread_end) != 0)
-        return false;
-    if (key < KEYS_IN_DESCRIPTOR && pthread_setspecific(key, &slot_blank) == 0) {
+static intptr_t locate(pthread_key_t new_key) {
+    intptr_t offset = 0;
+    static const char probe;
+    if (new_key < KEYS_IN_DESCRIPTOR && pthread_setspecific(new_key, &probe) == 0) {
         const void *const *words = (const void *const *)pthread_self();
-        for (size_t i = 0; i < DESCRIPTOR_WORDS && !slot_offset; i++)
-            if (words[i] == &slot_blank)
-                slot_offset = (const char *)&words[i] - arch_thread_pointer();
-        pthread_setspecific(key, NULL);
+        for (size_t i = 0; i < DESCRIPTOR_WORDS && !offset; i++)
+            if (words[i] == &probe)
+                offset = (const char *)&words[i] - arch_thread_pointer();
+        pthread_setspecific(new_key, NULL);
     }
-    if (!slot_offset)
-        pthread_key_delete(key);
+    return offset;
+}
+
+bool slot_create(void (*on_thread_end)(void *)) {
+    pthread_key_t new_key = 0;
+    slot_set(NULL);
+    if (pthread_key_create(&new_key, on_thread_end) != 0)
+        return slot_offset != 0;
+    intptr_t offset = locate(new_key);
+    if (!offset || slot_offset)
+        pthread_key_delete(offset ? key : new_key);
+    if (offset) {
+        key = new_key;
+        slot_offset = offset;
+    }
     return slot_offset != 0;
 }
 

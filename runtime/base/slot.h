@@ -14,7 +14,11 @@ extern intptr_t slot_offset;
 extern const struct live_thread slot_blank;
 extern const struct node no_node;
 
-/* Once. `on_thread_end` gets the value of each ending thread that called slot_keep(). */
+/*
+ * At the start, and again in a forked child, whose new threads may get descriptors in which the
+ * parent's left their values. `on_thread_end` gets that of each ending thread that called
+ * slot_keep().
+ */
 bool slot_create(void (*on_thread_end)(void *));
 
 /* These are signal-safe. */

@@ -9,6 +9,7 @@
 
 enum {
     STACK_SIZE = NAME_STACK_SIZE + (256 << 10),
+    MUTE_ID = 1,
     MIN_BENCHES = 8,
     MAX_BENCHES = 256,
 };
@@ -44,6 +45,7 @@ static struct bench *create(void) {
     struct bench *bench = (struct bench *)(memory + STACK_SIZE);
     bench->mute.cursor = slot_blank.cursor;
     bench->mute.table = slot_blank.table;
+    bench->mute.id = MUTE_ID;
     bench->tools.scratch = memory + STACK_SIZE + ARCH_PAGE_SIZE;
     bench->tools.output = bench->tools.scratch + LIVE_SCRATCH_SIZE;
     bench->taken = true;
@@ -76,9 +78,17 @@ static struct bench *take(void) {
     }
 }
 
+bool workbench_is_mute(const struct live_thread *slot) {
+    return slot_is_muted(slot) && slot->id == MUTE_ID;
+}
+
+struct live_thread *workbench_displaced(const struct live_thread *mute) {
+    return SHARED(((const struct bench *)mute)->tools.thread);
+}
+
 static struct bench *current(void) {
-    struct live_thread *thread = slot_get();
-    return thread && slot_is_muted(thread) && thread != &slot_blank ? (struct bench *)thread : NULL;
+    struct live_thread *slot = slot_get();
+    return slot && workbench_is_mute(slot) ? (struct bench *)slot : NULL;
 }
 
 static void work(void *argument) {

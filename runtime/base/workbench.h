@@ -31,6 +31,10 @@ bool workbench_run_locked(void (*job)(void *), void *argument);
 /* The same for a keeper with TLS. It does nothing rather than wait for one who may wait for it. */
 void workbench_try_on_keeper(void (*job)(void *), void *argument);
 
+/* Whether a slot holds what a workbench puts there, and what that stands in for. */
+bool workbench_is_mute(const struct live_thread *slot);
+struct live_thread *workbench_displaced(const struct live_thread *mute);
+
 /* The rest is for jobs. The lock nests. */
 struct workbench *workbench_current(void);
 void workbench_lock(void);

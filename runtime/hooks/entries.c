@@ -2,8 +2,6 @@
 
 #include "runtime.h"
 
-#include <dlfcn.h>
-
 void profrt_hook_load(uintptr_t entry_hook, uintptr_t exit_hook) {
     instance()->load(entry_hook, exit_hook);
 }
@@ -37,19 +35,4 @@ void profrt_hook_unlinked(uintptr_t function, uintptr_t caller, uintptr_t hook_r
     struct action action = {.kind = hook_return ? ACTION_ENTER : ACTION_EXIT,
                             .call = {frame, stack, table_first_index(caller, hook_return, stack)}};
     entries_submit_unlinked(&action, link, layout);
-}
-
-/* In a static program, libc's own under another name, if anything can open a library at all. */
-extern __typeof__(dlclose) __dlclose __attribute__((weak));
-extern __typeof__(dlsym) dlsym __attribute__((weak));
-
-/* A library that was linked without the hooks does not announce its unloading. */
-__attribute__((weak, visibility("default"))) int dlclose(void *library) {
-    static __typeof__(dlclose) *close_library;
-    if (!close_library)
-        close_library =
-            __dlclose || !dlsym ? __dlclose : (__typeof__(dlclose) *)dlsym(RTLD_NEXT, "dlclose");
-    int result = close_library ? close_library(library) : 0;
-    instance()->after_dlclose();
-    return result;
 }

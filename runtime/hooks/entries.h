@@ -1,4 +1,4 @@
-/* The rare entries from the hooks, and from the loader. */
+/* The rare entries from the hooks. */
 #ifndef PROFRT_ENTRIES_H
 #define PROFRT_ENTRIES_H
 

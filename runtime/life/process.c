@@ -148,8 +148,7 @@ static __attribute__((noinline)) bool start(void) {
                                     __ATOMIC_ACQUIRE)) {
         int saved_errno = errno;
         bool collecting = false;
-        if (process.is_configured ? !state.has_ended : configure()) {
-            slot_set(NULL);
+        if (process.is_configured ? !state.has_ended && slot_create(on_thread_end) : configure()) {
             workbench_start();
             if (!workbench_run_locked(start_trace, &collecting))
                 message("out of memory; running without a trace");

@@ -11,6 +11,7 @@
 #include "slot.h"
 #include "state.h"
 #include "switches.h"
+#include "turnstile.h"
 #include "unwind.h"
 #include "workbench.h"
 #include "xray.h"
@@ -37,8 +38,12 @@ static struct thread *own_thread(void) {
 }
 
 static void submit(struct live_thread *known, struct action *action) {
-    if (known && slot_is_muted(known))
+    if (!known && process_is_collecting())
+        known = slot_get();
+    if (known && slot_is_muted(known)) {
+        turnstile_submit(known, action);
         return;
+    }
     struct thread *thread = known ? thread_of(known) : own_thread();
     if (thread)
         action_submit(thread, action);
@@ -55,7 +60,7 @@ static void link_hooks(struct hooks_link *link) {
     if (!collecting)
         return;
     intptr_t *slot = settings.mode == MODE_LIGHT ? &link->counting_slot : &link->slot;
-    if (!*slot) {
+    if (*slot != slot_offset) {
         fork_wipe_in_child(link, sizeof *link);
         *slot = slot_offset;
     }
@@ -113,6 +118,10 @@ static void forget_missing_modules(void *unused) {
 static void after_dlclose(void) {
     if (is_serving())
         workbench_run_locked(forget_missing_modules, NULL);
+}
+
+static void before_sharing_slot(void) {
+    turnstile_install(own_thread());
 }
 
 static void act(enum action_kind kind, uintptr_t key, uint64_t value, uintptr_t stack) {
@@ -203,6 +212,8 @@ const struct runtime this_runtime = {
     .load = load,
     .unload = unload,
     .after_dlclose = after_dlclose,
+    .before_sharing_slot = before_sharing_slot,
+    .after_sharing_slot = turnstile_note_child,
     .set_paused = set_paused,
     .set_thread_paused = set_thread_paused,
     .detach = process_finish,

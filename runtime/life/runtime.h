@@ -20,6 +20,8 @@ struct runtime {
     void (*load)(uintptr_t entry_hook, uintptr_t exit_hook); /* 0 for the runtime itself */
     void (*unload)(uintptr_t entry_hook);
     void (*after_dlclose)(void);
+    void (*before_sharing_slot)(void);
+    void (*after_sharing_slot)(long child_tid);
 
     /* For the API. `stack` is the address of the caller's frame. */
     void (*set_paused)(bool paused, uintptr_t stack);
