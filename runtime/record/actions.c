@@ -70,8 +70,10 @@ static void leave(struct thread *thread, struct action *action) {
     struct node *frame = thread->live.cursor;
     while (frame->parent && key_of(frame) != key)
         frame = frame->parent;
-    if (!frame->parent)
+    if (!frame->parent) {
+        repair_note_stray_exit(key);
         return;
+    }
     coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
     frames_remove(thread, frame, &action->now);
 }

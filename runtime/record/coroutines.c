@@ -1,8 +1,6 @@
 #include "coroutines.h"
 
 enum {
-    /* Frames further apart than this are taken to be on different stacks. */
-    NEAR_WORDS = 1024,
     MOST_PLACES = 1 << 18,
 };
 
@@ -11,10 +9,6 @@ struct suspended {
     struct buffer buffer;
     struct frame_list list;
 };
-
-static bool is_near(uint32_t mark, uint32_t outer_mark) {
-    return outer_mark - mark + 4 < NEAR_WORDS;
-}
 
 static uint64_t place_key(uint32_t stack_mark) {
     return (uint64_t)stack_mark + 1;
@@ -44,7 +38,7 @@ void coroutines_close_to(struct thread *thread, const struct node *frame, struct
         return;
     while (outermost->parent != frame && outermost->parent)
         outermost = outermost->parent;
-    if (frame->parent && !is_near(mark_of(outermost), mark_of(frame)))
+    if (frame->parent && !frames_are_near(mark_of(outermost), mark_of(frame)))
         set_aside(thread, inner, frame);
     frames_close_to(thread, frame, now);
 }
@@ -52,7 +46,7 @@ void coroutines_close_to(struct thread *thread, const struct node *frame, struct
 /* Reopens the frames out from the innermost one with this mark; for an exit, with this key. */
 static void resume(struct thread *thread, uint32_t stack_mark, uintptr_t key, struct moment *now) {
     struct suspended *suspended = map_find(&thread->suspended, place_key(stack_mark));
-    if (!suspended || is_near(stack_mark, mark_of(thread->live.cursor)))
+    if (!suspended || frames_are_near(stack_mark, mark_of(thread->live.cursor)))
         return;
     struct frame_list list = suspended->list;
     while (list.count && (key ? list.frames[list.count - 1].key != key

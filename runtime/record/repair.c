@@ -8,6 +8,7 @@ enum {
     SLACK = 4,
     MOST_FRAME_WORDS = (256 << 20) / WORD, /* with any stacks that lie in it */
     MOST_GAP_WORDS = (1 << 20) / WORD,
+    FEW_FRAMES_CHECKED = 3,
     MOST_FRAMES_CHECKED = 32,
 };
 
@@ -95,7 +96,12 @@ static bool encloses(const struct thread *thread, const struct node *frame, uint
 static struct node *outermost_overwritten(const struct thread *thread, struct node *frame,
                                           uintptr_t slot) {
     struct node *gone = NULL;
-    for (int i = 0; i < MOST_FRAMES_CHECKED && frame->parent; i++) {
+    /* Right below the innermost frame is where a call normally is, and seldom by chance. */
+    bool is_adjacent = mark_of(frame) - stack_mark_of(slot) <= SLACK;
+    int count = !is_adjacent               ? MOST_FRAMES_CHECKED
+                : frame->bits & NODE_SPARE ? 0
+                                           : FEW_FRAMES_CHECKED;
+    for (; count && frame->parent; count--) {
         struct node *outer = function_frame(frame->parent);
         uint32_t words_above = mark_of(frame) - stack_mark_of(slot);
         uintptr_t word = slot + (uintptr_t)words_above * WORD;
@@ -146,6 +152,31 @@ static struct node *outermost_gone(const struct thread *thread, struct node *fra
     return is_new_frame ? last : gone;
 }
 
+/*
+ * A jump or an exception has landed in this frame's physical one, and so has left the functions
+ * that were inlined there. One that has shown that it catches exceptions stays.
+ */
+static struct node *landing_frame(struct node *frame) {
+    for (struct node *outer = frame->parent; outer && outer->parent && !is_region(frame);
+         frame = outer, outer = frame->parent) {
+        if (is_physical(frame) || is_physical(outer) ||
+            site_caller(frame->site) != site_caller(outer->site) ||
+            mark_of(outer) - mark_of(frame) + SLACK > 2 * SLACK)
+            break;
+        const struct function *function = function_at(key_of(frame));
+        if (!function || function->catches ||
+            is_in_own_body(&(struct frame){key_of(frame), frame->site}, function))
+            break;
+    }
+    return frame;
+}
+
+/* For frames that lay on the thread's present stack, and not on one that it has switched from. */
+static struct node *survivor_of(const struct node *gone) {
+    return frames_are_near(mark_of(gone), mark_of(gone->parent)) ? landing_frame(gone->parent)
+                                                                 : gone->parent;
+}
+
 struct node *repair_find_parent(struct thread *thread, const struct call *call,
                                 struct function *function) {
     struct node *parent = thread->live.cursor;
@@ -158,15 +189,20 @@ struct node *repair_find_parent(struct thread *thread, const struct call *call,
         parent = gone->parent;
     gone = outermost_gone(thread, function_frame(parent), &call->frame, depth,
                           is_in_own_body(&call->frame, function));
-    if (!gone && depth > depth_of(thread, function_frame(parent)) + SLACK &&
-        (gone = outermost_overwritten(thread, function_frame(parent), slot)))
+    if (!gone) {
+        gone = outermost_overwritten(thread, function_frame(parent), slot);
+        return gone ? survivor_of(gone) : parent;
+    }
+    if (!is_physical(gone) && site_caller(gone->site) == site_caller(call->frame.site))
         return gone->parent;
-    if (!gone)
-        return parent;
-    bool is_same_site =
-        !is_physical(gone) && site_caller(gone->site) == site_caller(call->frame.site);
-    if (is_same_site || !encloses(thread, gone, slot))
-        return gone->parent;
+    if (!encloses(thread, gone, slot))
+        return survivor_of(gone);
     thread->nests_stacks |= depth_of(thread, gone) > depth + SLACK;
     return parent;
+}
+
+void repair_note_stray_exit(uintptr_t key) {
+    struct function *function = function_at(key);
+    if (function)
+        function->catches = true;
 }
