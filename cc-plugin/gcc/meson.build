@@ -8,7 +8,9 @@ foreach name : feature.allowed() ? get_option('gcc_programs') : []
   endif
   version = run_command(gcc, '-dumpfullversion', check: false).stdout().strip()
   headers = run_command(gcc, '-print-file-name=plugin', check: false).stdout().strip() / 'include'
-  if not fs.is_file(headers / 'gcc-plugin.h')
+  if version == ''
+    reason = name + ' is no GCC'
+  elif not fs.is_file(headers / 'gcc-plugin.h')
     reason = 'the headers of @0@ are missing (Debian: gcc-@1@-plugin-dev)'.format(name,
       version.split('.')[0])
   elif version not in versions
@@ -17,8 +19,8 @@ foreach name : feature.allowed() ? get_option('gcc_programs') : []
       cpp_args: ['-isystem', headers],
       include_directories: hooks_includes,
       # GCC has no shared C++ library, and loading one takes a millisecond of each command.
-      link_args: plugin_link_arguments +
-        meson.get_compiler('cpp').get_supported_link_arguments('-static-libstdc++', '-static-libgcc'),
+      link_args: plugin_link_arguments + meson.get_compiler('cpp').get_supported_link_arguments(
+        '-static-libstdc++', '-static-libgcc'),
       kwargs: plugin_settings)
   endif
 endforeach
