@@ -8,7 +8,7 @@ from harness.trace import MS
 from test_cases import all_runs
 
 SCENES = ["waits", "own_timers", "blocks_all", "resets_all", "execs", "small_stack",
-          "alternate_stack", "finds_nothing", "sets_user", "exits_main"]
+          "alternate_stack", "finds_nothing", "sets_user", "exits_main", "bad_stacks"]
 
 
 @pytest.mark.parametrize("is_rebuilt", [False, True])
@@ -22,6 +22,12 @@ def test_scene(build, run, scene, is_rebuilt):
     assert traced.stdout == ("flushed by exit\n" if scene == "exits_main" else "")
     # The scene proves nothing unless it was sampled.
     assert traced.functions()["waits" if scene == "waits" else "work"]["total_ns"] > 20 * MS
+
+
+@pytest.mark.parametrize("mode", ["auto", "trace", "light"])
+def test_only_light_mode_loads_libunwind(run, mode):
+    traced = run("cat", "/proc/self/maps", PROFRT_MODE=mode, LD_PRELOAD="libprofrt.so.0")
+    assert ("libunwind" in traced.stdout) == (mode == "light")
 
 
 @pytest.mark.parametrize("case, way, arguments", all_runs())

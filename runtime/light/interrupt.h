@@ -19,7 +19,7 @@ enum {
 /* Where a thread leaves its sample. Never unmapped, since a signal may be on its way. */
 struct mailbox {
     struct snapshot snapshot;
-    _Alignas(ARCH_PAGE_SIZE) uint8_t stack[INTERRUPT_STACK_SIZE];
+    uint8_t stack[INTERRUPT_STACK_SIZE];
     const struct thread *thread;
     bool is_full;
     uintptr_t stack_top; /* 0 when not known */

@@ -26,7 +26,7 @@ enum {
 };
 
 /* Weak, since naming dlmopen makes the linker warn of every static program. */
-extern __typeof__(dlsym) dlsym __attribute__((weak));
+#pragma weak dlsym
 
 static struct {
 #define FIELD(name) __typeof__(unw_##name) *(name);

@@ -23,6 +23,7 @@ enum {
 };
 
 static struct light {
+    long pid;
     bool has_settled_in;
     uint64_t used_ns, cost_ns; /* of the keeper's processor: so far, and for a round */
     uint32_t rules_seen, code_seen;
@@ -93,7 +94,10 @@ static uint64_t chore(void) {
 
 static void greet(void *unused) {
     (void)unused;
-    struct subject *subject = state_has_ended() ? NULL : subjects_add((uint32_t)SYSTEM(gettid));
+    /* A vfork child shares this memory, but not the timers. */
+    if (state_has_ended() || SYSTEM(getpid) != light.pid)
+        return;
+    struct subject *subject = subjects_add((uint32_t)SYSTEM(gettid));
     if (subject)
         interrupt_offer_stack(subject->mailbox);
 }
@@ -101,7 +105,7 @@ static void greet(void *unused) {
 void light_start(void) {
     if (!is_light())
         return;
-    light = (struct light){0};
+    light = (struct light){.pid = SYSTEM(getpid)};
     status_set(STATUS_SAMPLED);
     status_set(STATUS_SAW_CALLS);
     long result = snapshot_check();

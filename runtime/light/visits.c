@@ -65,7 +65,7 @@ static void place_time(struct subject *subject, uint64_t passed_ns, uint64_t use
     if (!snapshot && !(snapshot = memory_allocate(sizeof *snapshot)))
         return;
     enum activity activity = ACTIVITY_BLOCKED;
-    if (used_ns > passed_ns - passed_ns / IDLE_PART)
+    if (subject->visits && used_ns > passed_ns - passed_ns / IDLE_PART)
         activity = ACTIVITY_RUNNING;
     else if (!subject->is_still_blocked)
         activity = read_activity(subject, &snapshot->registers);

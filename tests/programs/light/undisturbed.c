@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <semaphore.h>
+#include <stdint.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/signalfd.h>
@@ -208,6 +209,28 @@ CALLED void exits_main(void) {
     pthread_exit(NULL);
 }
 
-SCENES(SCENE(waits), SCENE(own_timers), SCENE(nothing_pends), SCENE(blocks_all), SCENE(resets_all),
-       SCENE(execs), SCENE(small_stack), SCENE(alternate_stack), SCENE(finds_nothing),
-       SCENE(sets_user), SCENE(exits_main))
+/* Its frames hold addresses that lead nowhere, to data, or back to themselves. */
+CALLED void with_bad_frame(size_t kind) {
+    volatile uintptr_t *frame = __builtin_frame_address(0);
+    const uintptr_t good[] = {frame[0], frame[1]};
+    const uintptr_t bad[] = {0,      1, UINTPTR_MAX - 7, (uintptr_t)frame, (uintptr_t)own_stack,
+                             good[1]};
+    frame[0] = bad[kind % 6];
+    frame[1] = bad[kind / 6];
+    work(8);
+    sleep_ms(4);
+    frame[0] = good[0];
+    frame[1] = good[1];
+}
+
+CALLED void bad_stacks(void) {
+    for (size_t kind = 0; kind < 36; kind++) {
+        char *room = alloca(kind + 1);
+        __asm__ volatile("" : : "r"(room));
+        with_bad_frame(kind);
+    }
+}
+
+SCENES(SCENE(bad_stacks), SCENE(waits), SCENE(own_timers), SCENE(nothing_pends), SCENE(blocks_all),
+       SCENE(resets_all), SCENE(execs), SCENE(small_stack), SCENE(alternate_stack),
+       SCENE(finds_nothing), SCENE(sets_user), SCENE(exits_main))
