@@ -24,7 +24,11 @@ class Builder:
 
     def compiled(self, compiler: str, source: Path, flags: str, suffix: str = ".o") -> Path:
         words = [*compiler.split(), "-O2", *flags.split(), str(source)]
-        output = self.cache / f"{source.stem}-{digest(words, source.read_bytes())}{suffix}"
+        inputs = [source]
+        if "profrt-cc" in words:
+            inputs += [self.prefix / "bin/profrt-cc", *sorted(self.prefix.glob("lib/profrt/*.so"))]
+        contents = b"".join(path.read_bytes() for path in inputs)
+        output = self.cache / f"{source.stem}-{digest(words, contents)}{suffix}"
         if not output.exists():
             self.cache.mkdir(parents=True, exist_ok=True)
             self.call([*words, f"-I{self.prefix}/include", "-o", str(output)])

@@ -16,6 +16,7 @@ class Workload:
     sources: tuple[str, ...]  # relative to bench/
     rounds: int
     flags: str = ""
+    kind: str = "real"  # or "synthetic", or "array" for one with few calls
 
     @property
     def name(self) -> str:
@@ -39,9 +40,9 @@ class Variant:
     baseline: str = "plain"
 
 
-# Each makes some 50 million calls in these rounds.
+# With -finstrument-functions, all but the array code make some 50 million calls in these rounds.
 WORKLOADS = [
-    Workload(("workloads/tiny_calls.c",), 16_000_000),
+    Workload(("workloads/tiny_calls.c",), 16_000_000, kind="synthetic"),
     Workload(("workloads/script_engine.c", "/usr/share/duktape/duktape.c"), 24,
              "-I/usr/share/duktape"),
     Workload(("workloads/json_roundtrip.cpp",), 4),
@@ -49,9 +50,18 @@ WORKLOADS = [
     Workload(("workloads/image_codec.c",), 48),
     Workload(("workloads/log_search.cpp",), 160),
     Workload(("workloads/shock_tube.f90",), 2800),
+    Workload(("workloads/stencil.f90",), 3000, kind="array"),
 ]
 
+
+def wrapped(compilers: Mapping[str, str], options: str = "") -> dict[str, str]:
+    return {suffix: f"profrt-cc {options} {name}" for suffix, name in compilers.items()}
+
+
+WRAPPED = wrapped(GNU)
+PAUSED = {"PROFRT_START_PAUSED": "1"}
 TRACE = {"PROFRT_MODE": "trace"}
+LIGHT = {"PROFRT_MODE": "light"}
 WITNESSED = "-Wl,--wrap=__cyg_profile_func_enter -lprofrt"
 UFTRACE = "uftrace record --no-libcall --no-event"
 XRAY = {
@@ -63,10 +73,19 @@ VARIANTS = {variant.name: variant for variant in [
     Variant("plain"),
     Variant("empty", HOOKS),
     Variant("auto", HOOKS, "-lprofrt"),
-    Variant("paused", HOOKS, "-lprofrt", settings={"PROFRT_START_PAUSED": "1"}),
+    Variant("paused", HOOKS, "-lprofrt", settings=PAUSED),
     Variant("floor", HOOKS, hooks="clock_floor.c", shared_hooks=True),
     Variant("floor-linked", HOOKS, hooks="clock_floor.c"),
     Variant("trace", HOOKS, "-lprofrt", settings=TRACE),
+    Variant("cc-auto", compilers=WRAPPED),
+    Variant("cc-light", compilers=WRAPPED, settings=LIGHT),
+    Variant("cc-paused", compilers=WRAPPED, settings=PAUSED),
+    Variant("cc-excluded", compilers=WRAPPED, settings={"PROFRT_EXCLUDE": "*"}),
+    Variant("cc-trace", compilers=WRAPPED, settings=TRACE),
+    Variant("cc-floor", "-pg -mfentry -minstrument-return=call", hooks="clock_floor.c"),
+    Variant("cc-no-plugin", compilers=wrapped(GNU, "--no-plugin")),
+    Variant("cc-clang", compilers=wrapped(LLVM), baseline="plain-clang"),
+    Variant("preloaded", settings={**LIGHT, "LD_PRELOAD": "libprofrt.so.0"}),
     Variant("plain-static", link="-static", baseline="plain-static"),
     Variant("empty-static", HOOKS, "-static", baseline="plain-static"),
     Variant("auto-static", HOOKS, "-static -lprofrt", baseline="plain-static"),
