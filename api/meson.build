@@ -44,7 +44,7 @@ static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o'
   command: [copy_marked, '--wildcard', '--keep-global-symbol=prof_*',
     '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose',
     '--keep-global-symbol=clone', '@INPUT@', '@OUTPUT@'])
-static_library('profrt-runtime', static_runtime, install: true)
+static_library('profrt-runtime', static_runtime, early_start_source, install: true)
 
 install_headers('profrt.h')
 import('pkgconfig').generate(name: 'profrt', description: 'Function tracer runtime',

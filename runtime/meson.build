@@ -14,6 +14,7 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
 hooks_includes = include_directories(arch, 'hooks')
+early_start_source = files(arch / 'early_start.S')
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
 
 # Light mode loads the library when it runs, so nothing is linked.

@@ -32,6 +32,8 @@ static void add_runtime(GPtrArray *command, bool is_static) {
     /* A static PIE that has a search path crashes as it starts. */
     if (!is_static)
         add(command, "-Wl,-rpath,", libraries);
+    else
+        add(command, "-Wl,--wrap=__libc_start_main", NULL); /* see early_start.S */
 }
 
 static bool is_run_by_ccache(void) {

@@ -14,11 +14,13 @@
 struct hooks_link {
     /* Where each thread keeps its live_thread, from the thread pointer; 0 until it is known. */
     _Alignas(ARCH_PAGE_SIZE) intptr_t slot;
+    intptr_t inline_slot; /* that, less ZERO_THREAD_WORD; while it is 0, every thread finds NULL */
     intptr_t counting_slot;              /* set instead in light mode */
     bool ignores_entries, ignores_exits; /* these count only while the slots are 0 */
 };
 
 _Static_assert(offsetof(struct hooks_link, slot) == LINK_SLOT &&
+                   offsetof(struct hooks_link, inline_slot) == LINK_INLINE_SLOT &&
                    offsetof(struct hooks_link, counting_slot) == LINK_COUNTING_SLOT &&
                    offsetof(struct hooks_link, ignores_entries) == LINK_IGNORES_ENTRIES &&
                    offsetof(struct hooks_link, ignores_exits) == LINK_IGNORES_EXITS &&
@@ -30,7 +32,7 @@ _Static_assert(offsetof(struct hooks_link, slot) == LINK_SLOT &&
                    offsetof(struct node, calls) == NODE_CALLS &&
                    offsetof(struct node, site) == NODE_SITE &&
                    offsetof(struct node, stack_mark) == NODE_STACK_MARK &&
-                   offsetof(struct hook_registers, caller) == -TAIL_CALL_MARK_OFFSET,
+                   offsetof(struct hook_registers, caller) == TAIL_CALL_MARK_DEPTH,
                "layout.h needs these offsets, and a new HOOKS_LAYOUT");
 
 #pragma GCC visibility push(default)
@@ -105,13 +107,9 @@ static inline struct node *table_entry(struct live_thread *thread, uint32_t inde
     return *(struct node **)((char *)SHARED(thread->table) + offset);
 }
 
-/* The node for a call from this parent, if it is in the table at all. */
-static inline struct node *table_guess(struct live_thread *thread, const struct node *parent,
-                                       uint32_t first_index) {
-    struct node *node = table_entry(thread, first_index);
-    if (UNLIKELY(node->parent != parent))
-        node = table_entry(thread, table_second_index(first_index, parent));
-    return node;
+/* True for the call's node, armed or not. */
+static inline bool node_is_for(const struct node *node, const struct node *parent, uintptr_t key) {
+    return node->parent == parent && (node->key ^ key) << 8 == 0;
 }
 
 /* In light mode, the first of two neighbouring places. */

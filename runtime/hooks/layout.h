@@ -16,9 +16,13 @@
 #define HOOKS_SECTION .profrt_hooks
 
 #define LINK_SLOT 0
-#define LINK_COUNTING_SLOT 8
-#define LINK_IGNORES_ENTRIES 16
-#define LINK_IGNORES_EXITS 17
+#define LINK_INLINE_SLOT 8
+#define LINK_COUNTING_SLOT 16
+#define LINK_IGNORES_ENTRIES 24
+#define LINK_IGNORES_EXITS 25
+
+/* From the thread pointer: `sysinfo`, which 64-bit C libraries leave at zero. */
+#define ZERO_THREAD_WORD 32
 
 #define THREAD_CURSOR 0
 #define THREAD_TABLE 8
@@ -36,6 +40,6 @@
 
 /* Left below the stack pointer by a tail call that keeps its frame open. */
 #define TAIL_CALL_MARK 0x7a11ca11
-#define TAIL_CALL_MARK_OFFSET -88
+#define TAIL_CALL_MARK_DEPTH 88
 
 #endif

@@ -16,10 +16,14 @@ HOOK void __cyg_profile_func_enter(void *function, void *caller) {
     uint32_t stack_mark = stack_mark_of(arch_stack_pointer());
     uint32_t index = table_first_index((uintptr_t)caller, hook_return, arch_stack_pointer());
     struct node *parent = thread->cursor;
-    struct node *node = table_guess(thread, parent, index);
+    struct node *node = table_entry(thread, index);
     if (UNLIKELY(node->parent != parent || node->key != (uintptr_t)function)) {
-        profrt_hook_enter((uintptr_t)function, site, arch_stack_pointer(), thread, node);
-        return;
+        if (!node_is_for(node, parent, (uintptr_t)function))
+            node = table_entry(thread, table_second_index(index, parent));
+        if (node->parent != parent || node->key != (uintptr_t)function) {
+            profrt_hook_enter((uintptr_t)function, site, arch_stack_pointer(), thread, node);
+            return;
+        }
     }
     node->calls++;
     frame_open(thread, node, site, stack_mark);

@@ -24,9 +24,8 @@ void profrt_hook_exit(uintptr_t function, struct live_thread *thread, uintptr_t 
         submit(function, 0, stack, thread, ACTION_EXIT);
 }
 
-static void submit_saved(struct hook_registers *saved,
-                                                   struct hooks_link *link, unsigned layout,
-                                                   enum action_kind kind) {
+static void submit_saved(struct hook_registers *saved, struct hooks_link *link, unsigned layout,
+                         enum action_kind kind) {
     uintptr_t site = (uintptr_t)&saved->caller;
     struct action action;
     action.kind = kind;

@@ -55,7 +55,7 @@ static void link_hooks(struct hooks_link *link) {
     bool collecting = process_is_collecting();
     if (!collecting && state_has_ended()) {
         link->ignores_entries = link->ignores_exits = true;
-        link->slot = link->counting_slot = 0;
+        link->slot = link->inline_slot = link->counting_slot = 0;
     }
     if (!collecting)
         return;
@@ -63,6 +63,7 @@ static void link_hooks(struct hooks_link *link) {
     if (*slot != slot_offset) {
         fork_wipe_in_child(link, sizeof *link);
         *slot = slot_offset;
+        link->inline_slot = link->slot ? link->slot - ZERO_THREAD_WORD : 0;
     }
     if (settings.mode == MODE_LIGHT && switches_are_stuck())
         link->ignores_exits = true;

@@ -6,8 +6,8 @@
 enum {
     WHOLE_EVENTS = 2 * 100000,
     EVENTS_BETWEEN_CHECKS = 512,
-    /* About 150 times what a timed call costs. */
-    LEAST_PRICE = 6 * TICKS_PER_US,
+    /* About 200 times what a timed call costs. */
+    LEAST_PRICE = 12 * TICKS_PER_US,
     FREE_CALLS = 256,
     /* Short calls stop adding to the debt here, so that a burst of them does not coarsen the rest.
      */

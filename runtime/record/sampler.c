@@ -15,11 +15,13 @@ enum {
     IDLE_PERIOD_MS = 20,
     BUSY_TICKS = 100 * TICKS_PER_MS,
     COPY_PERIOD_MS = 500,
+    FIRST_REFILL = 8 * TICKS_PER_MS,
+    LONGEST_REFILL_PERIOD = 4 * TICKS_PER_SECOND,
 };
 
 static struct sampler {
     uint32_t weight;
-    uint64_t copy_due_ns;
+    uint64_t copy_due_ns, refill_due;
 } sampler;
 
 static void sample(struct thread *thread, uint64_t now) {
@@ -31,8 +33,7 @@ static void sample(struct thread *thread, uint64_t now) {
     struct node *path = path_of(cursor);
     struct node *timed_path = path_of(timed);
     thread->live.sampled_path = block_id(path);
-    /* Inside the runtime, or before it has heard of a pause, the two frames may not fit together.
-     */
+    /* Inside the runtime, or before it has heard of a pause, the two frames may not fit. */
     if (SHARED(thread->busy) || SHARED(thread->live.timed) != timed || !thread->recording ||
         thread->live.window != SHARED(live->window) || settings.mode != MODE_AUTO)
         return;
@@ -61,6 +62,11 @@ uint64_t sampler_round(void) {
         }
     }
     folding_set_price(now, busy_threads);
+    /* In an emptied table, the calls that are hot now come first and get the best places. */
+    if (now >= sampler.refill_due) {
+        sampler.refill_due = now + least(2 * now, LONGEST_REFILL_PERIOD);
+        state_announce(&state.code_changes);
+    }
     if (now_ns >= sampler.copy_due_ns) {
         sampler.copy_due_ns = now_ns + COPY_PERIOD_MS * NS_PER_MS;
         /* The next write by a thread that can speak will meet the same error. */
@@ -74,7 +80,8 @@ uint64_t sampler_round(void) {
 }
 
 void sampler_start(void) {
-    sampler = (struct sampler){.weight = 1, .copy_due_ns = 10 * NS_PER_MS};
+    sampler =
+        (struct sampler){.weight = 1, .copy_due_ns = 10 * NS_PER_MS, .refill_due = FIRST_REFILL};
     clock_calibrate(&live->status.ticks, &live->status.ns);
     keeper_repeat(sampler_round);
 }

@@ -5,6 +5,7 @@
 enum {
     ENTRY_SIZE = sizeof(struct node *),
     FIRST_SIZE = 128,
+    SECOND_SIZE = 4096,
     MOST_SIZE = 1 << 20,
     GROWTH = 4,
     MOST_ENTRIES_A_NODE = 8,
@@ -48,27 +49,29 @@ void tables_clear(struct thread *thread) {
 struct node *table_find(struct thread *thread, const struct call *call) {
     struct node *parent = thread->live.cursor;
     struct node *node = table_entry(&thread->live, call->index);
-    if (node->parent != parent || key_of(node) != call->frame.key)
+    if (!node_is_for(node, parent, call->frame.key))
         node = table_entry(&thread->live, table_second_index(call->index, parent));
-    return node->parent == parent && key_of(node) == call->frame.key ? node : NULL;
+    return node_is_for(node, parent, call->frame.key) ? node : NULL;
 }
 
 /* The old tables stay as they are, since an interrupted hook may be about to read one. */
 static void grow(struct thread *thread) {
-    struct node **entries = create((size_t)thread->tables.size * GROWTH);
+    uint32_t size = (uint32_t)most(thread->tables.size * GROWTH, SECOND_SIZE);
+    struct node **entries = create(size);
     thread->tables.additions = 0;
     if (!entries)
         return;
     thread->tables.entries[!thread->recording] = NULL;
     thread->tables.entries[thread->recording] = entries;
-    SHARED(thread->tables.size) *= GROWTH;
+    SHARED(thread->tables.size) = size;
     table_open(thread);
 }
 
 void table_add(struct thread *thread, uint32_t first, uint32_t second, struct node *node) {
     struct tables *tables = &thread->tables;
-    if (++tables->additions > tables->size / 4 && tables->size * GROWTH <= MOST_SIZE &&
-        tables->size < (uint64_t)thread->tree.size * MOST_ENTRIES_A_NODE)
+    if (++tables->additions > tables->size / (tables->size < SECOND_SIZE ? 16 : 4) &&
+        tables->size * GROWTH <= MOST_SIZE &&
+        tables->size <= most((uint64_t)thread->tree.size * MOST_ENTRIES_A_NODE, SECOND_SIZE))
         grow(thread);
     struct node **entries = tables->entries[thread->recording];
     if (!entries)

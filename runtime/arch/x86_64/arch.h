@@ -46,8 +46,9 @@ static inline bool arch_counter_is_invariant(void) {
 
 /* False early in a static program, whose ifunc resolvers run before it is set. */
 static inline bool arch_has_thread_pointer(void) {
-    unsigned long base = 0;
-    return arch_syscall(SYS_arch_prctl, ARCH_GET_FS, (long)&base, 0, 0, 0, 0) != 0 || base;
+    void *const *base = NULL;
+    return arch_syscall(SYS_arch_prctl, ARCH_GET_FS, (long)&base, 0, 0, 0, 0) != 0 ||
+           (base && *base);
 }
 
 /* The word at this offset from the thread pointer. */

@@ -119,16 +119,19 @@ hook __fentry__, profrt_entry_hook
     mov THREAD_CURSOR(%rcx), %rdx
     cmp %rdx, NODE_PARENT(%rax)
     jne .Lsecond_place
-.Lcheck_key:
     mov (%rsp), %rdx
-    cmp %rdx, NODE_KEY(%rax)
-    jne .Lenter_timed
+    xor NODE_KEY(%rax), %rdx
+    jnz .Lother_key
+.Lopen_frame:
     incq NODE_CALLS(%rax)
     lea 8(%rsp), %rdx
     mov %rdx, NODE_SITE(%rax)
     mov %rax, THREAD_CURSOR(%rcx)
     restore_and_return
 
+.Lother_key:
+    shl $8, %rdx
+    jz .Lenter_timed
 .Lsecond_place:
     mov (%rsp), %rdx
     first_index
@@ -138,8 +141,10 @@ hook __fentry__, profrt_entry_hook
     look_up
     mov THREAD_CURSOR(%rcx), %rdx
     cmp %rdx, NODE_PARENT(%rax)
-    je .Lcheck_key
-    jmp .Lenter_runtime
+    jne .Lenter_runtime
+    mov (%rsp), %rdx
+    cmp %rdx, NODE_KEY(%rax)
+    je .Lopen_frame
 
 .Lenter_timed:
     try_timed profrt_hook_timed_entry

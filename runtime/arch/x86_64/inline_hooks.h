@@ -15,10 +15,8 @@
 
 #define THREAD_INTO_R11(otherwise) \
     LINE(".hidden " TEXT_OF(LINK_SYMBOL)) \
-    LINE("mov " TEXT_OF(LINK_SYMBOL) "+" AT(LINK_SLOT, "%rip") ", %r11") \
-    LINE("test %r11, %r11") \
-    LINE("jz " otherwise) \
-    LINE("mov %fs:(%r11), %r11") \
+    LINE("mov " TEXT_OF(LINK_SYMBOL) "+" AT(LINK_INLINE_SLOT, "%rip") ", %r11") \
+    LINE("mov %fs:" AT(ZERO_THREAD_WORD, "%r11") ", %r11") \
     LINE("test %r11, %r11") \
     LINE("jz " otherwise)
 
@@ -94,7 +92,7 @@
  * stays open for it.
  */
 #define INLINE_TAIL_CALL \
-    LINE("movl $" TEXT_OF(TAIL_CALL_MARK) ", " AT(TAIL_CALL_MARK_OFFSET, "%rsp")) \
+    LINE("movl $" TEXT_OF(TAIL_CALL_MARK) ", -" AT(TAIL_CALL_MARK_DEPTH, "%rsp")) \
     LINE("cmpb $" TEXT_OF(ACTIVE_HEAD) ", (%r11)") \
     LINE("je .Lprofrt_jump_SITE") \
     PLAIN_TAIL_CALL
