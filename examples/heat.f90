@@ -1,6 +1,6 @@
 ! Heat spreading through a plate. Only the time steps are traced, not the set-up.
 !
-!   gfortran -O2 -finstrument-functions $(pkg-config --cflags profrt) heat.f90 -lprofrt -o heat
+!   profrt-cc gfortran -O2 heat.f90 -o heat
 !   ./heat && profrt-dump
 module material
   implicit none
