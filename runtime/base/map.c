@@ -41,6 +41,13 @@ bool map_put(struct map *map, uint64_t key, void *value) {
     return true;
 }
 
+void map_remove_range(struct map *map, uint64_t start, uint64_t end) {
+    struct map_table *table = map->table;
+    for (size_t i = 0; table && i <= table->mask; i++)
+        if (table->entries[i].key >= start && table->entries[i].key < end)
+            table->entries[i].value = NULL;
+}
+
 void map_clear(struct map *map) {
     struct map_table *table = map->table;
     if (!table || !table->used)

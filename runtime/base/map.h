@@ -55,6 +55,9 @@ static inline void *map_find(const struct map *map, uint64_t key) {
 /* False without memory. A null value removes the key. */
 bool map_put(struct map *map, uint64_t key, void *value);
 
+/* Of the keys from `start` up to, but without, `end`. */
+void map_remove_range(struct map *map, uint64_t start, uint64_t end);
+
 void map_clear(struct map *map);
 
 #endif

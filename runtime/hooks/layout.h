@@ -38,8 +38,10 @@
 /* The first byte of a function whose entry hook is inline or in a sled, and is on. */
 #define ACTIVE_HEAD 0xa8
 
-/* Left below the stack pointer by a tail call that keeps its frame open. */
-#define TAIL_CALL_MARK 0x7a11ca11
+/*
+ * A tail call that keeps its frame open leaves the low half of its target here, below the stack
+ * pointer. The hooks do not remove it, so a constant would make later calls look like tail calls.
+ */
 #define TAIL_CALL_MARK_DEPTH 88
 
 #endif

@@ -30,11 +30,11 @@ static void submit_saved(struct hook_registers *saved, struct hooks_link *link, 
     struct action action;
     action.kind = kind;
     action.is_late = action.now.is_known = false;
-    action.is_tail_call = kind == ACTION_ENTER && saved->tail_call_mark == TAIL_CALL_MARK;
+    action.is_tail_call = kind == ACTION_ENTER && hook_follows_tail_call(saved);
     action.call = (struct call){{saved->hook_return, site, 0},
                                 (uintptr_t)&saved->hook_return,
                                 table_first_index(saved->caller, saved->hook_return, site)};
-    action.value = hook_arguments_digest(saved);
+    action.value = hook_digest(saved, kind == ACTION_ENTER);
     saved->tail_call_mark = 0;
     struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
     if (thread && thread->timed)
@@ -54,9 +54,10 @@ void profrt_hook_return(struct hook_registers *saved, struct hooks_link *link, u
     }
     /* If the callee is sure to run its entry hook, the frame simply stays open for it. */
     struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
-    if (thread && frame_of(thread->cursor).site == (uintptr_t)&saved->caller &&
-        call_jumps_to_entry(saved->hook_return))
-        saved->tail_call_mark = TAIL_CALL_MARK;
+    bool is_open = thread && frame_of(thread->cursor).site == (uintptr_t)&saved->caller;
+    uintptr_t entry = is_open ? call_jumps_to_entry(saved->hook_return) : 0;
+    if (entry)
+        saved->tail_call_mark = (uint32_t)entry;
     else
         submit_saved(saved, link, layout, ACTION_TAIL_CALL);
 }

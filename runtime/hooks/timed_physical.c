@@ -9,14 +9,11 @@ ARCH_KEEPS_REGISTERS bool profrt_hook_timed_entry(struct live_thread *thread, st
 ARCH_KEEPS_REGISTERS bool profrt_hook_timed_return(struct live_thread *thread, struct node *node,
                                                    const uintptr_t *stack) {
     uintptr_t site = (uintptr_t)(stack + 1) | KEY_ARMED;
-    /* The static chain puts an entry a word lower. */
-    if (site - node->site > sizeof site)
-        return false;
-    /* Tail callers end here too. */
+    /* Tail callers end here too. The static chain puts an entry a word lower. */
     do {
-        if (!try_exit(thread, node, (uintptr_t)stack))
+        if (site - node->site > sizeof site || !try_exit(thread, node, (uintptr_t)stack))
             return false;
         node = node->parent;
-    } while (UNLIKELY(node->site == site));
+    } while (UNLIKELY((uint32_t)node->site == (uint32_t)site && !node->stack_mark));
     return true;
 }

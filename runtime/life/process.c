@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "entry_hooks.h"
 #include "folding.h"
 #include "fork.h"
 #include "instance.h"
@@ -112,7 +113,7 @@ static void start_trace(void *collecting) {
     modules_start();
     unwind_start();
     functions_start();
-    switches_start();
+    switches_start(entry_hook_is_known);
     tallies_start();
     roster_start();
     folding_start();

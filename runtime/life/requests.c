@@ -1,6 +1,7 @@
 /* The runtime's entry points: each finds the thread, and hands on to the part that does the work.
  */
 #include "actions.h"
+#include "entry_hooks.h"
 #include "fork.h"
 #include "instance.h"
 #include "light.h"
@@ -95,6 +96,7 @@ static void load(uintptr_t entry_hook, uintptr_t exit_hook) {
 static void forget_code(uintptr_t start, uintptr_t end) {
     functions_forget(start, end);
     switches_forget(start, end);
+    entry_hooks_forget(start, end);
     unwind_forget(start, end);
     state_announce(&state.code_changes);
 }
@@ -151,10 +153,10 @@ struct filter_request {
 static void replace_filter(void *argument) {
     struct filter_request *request = argument;
     request->result = rules_replace(request->rules);
-    if (request->result == 0 && switches_reconsider())
-        state_announce(&state.switch_changes);
-    if (request->result == 0)
-        state_announce(&state.rules_changes);
+    if (request->result != 0)
+        return;
+    switches_reconsider(state_announce_switches);
+    state_announce(&state.rules_changes);
 }
 
 static int filter(const char *rules) {

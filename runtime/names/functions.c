@@ -145,8 +145,5 @@ struct function *function_named(enum function_kind kind, const char *name) {
 }
 
 void functions_forget(uintptr_t start, uintptr_t end) {
-    struct map_table *table = functions.by_address.table;
-    for (size_t i = 0; table && i <= table->mask; i++)
-        if (table->entries[i].key >= start && table->entries[i].key < end)
-            table->entries[i].value = NULL;
+    map_remove_range(&functions.by_address, start, end);
 }

@@ -14,7 +14,7 @@ struct request {
 
 static struct patcher {
     long descriptor;
-    bool has_tried;
+    bool has_tried, was_refused;
 } patcher;
 
 void patcher_start(void) {
@@ -33,8 +33,9 @@ static long memory_descriptor(void) {
 static long write_code(void *argument) {
     const struct request *request = argument;
     long descriptor = memory_descriptor();
-    return SYSTEM(pwrite64, descriptor, request->code, request->size, request->address) ==
-           (long)request->size;
+    long size = SYSTEM(pwrite64, descriptor, request->code, request->size, request->address);
+    patcher.was_refused = size != (long)request->size;
+    return !patcher.was_refused;
 }
 
 bool patcher_write(uintptr_t address, const void *code, size_t size) {
@@ -52,6 +53,10 @@ bool patcher_switch(const struct call_switch *call, bool on) {
             return false;
     const uint8_t *wanted = on ? call->code : &call->off_byte;
     return code[0] == *wanted || write_code(&(struct request){call->address, wanted, 1});
+}
+
+bool patcher_works(void) {
+    return patcher.descriptor >= 0 && !patcher.was_refused;
 }
 
 void patcher_publish(void) {

@@ -18,7 +18,10 @@ bool patcher_write(uintptr_t address, const void *code, size_t size);
 /* Leaves code alone that is no longer the call that was described. */
 bool patcher_switch(const struct call_switch *call, bool on);
 
-/* Returns once no thread can still run code as it was. */
+/* False when the system has refused the last access. */
+bool patcher_works(void);
+
+/* From any thread. Returns once no thread can still run code as it was. */
 void patcher_publish(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "hooks.h"
 #include "keeper.h"
 #include "memory.h"
+#include "message.h"
 #include "patcher.h"
 #include "rules.h"
 #include "settings.h"
@@ -21,14 +22,17 @@ struct site {
     struct call_switch call; /* its size is 0 when the call cannot be switched */
     bool is_unwanted;        /* for longer than a pause */
     bool is_off;
+    bool is_findable;
+    bool is_described; /* and its code has not been unloaded since */
 };
 
 /* A forked child keeps all this, as it keeps the code. */
 static struct {
     struct map by_return;
     struct site *newest, *tended;
+    bool (*can_be_found)(uintptr_t code);
     uint32_t count, resumers;
-    bool has_sites, has_unwanted, has_worked, is_stuck;
+    bool has_sites, has_unwanted, has_worked, is_stuck, has_failed;
     bool pause_is_long, all_off, needs_rescan;
 } switches;
 
@@ -49,31 +53,54 @@ static bool is_unwanted(uintptr_t hook_return, bool is_exit) {
            filter_decide(rules_policy, function->verdict, 0, &in_focus) == FILTER_SKIP;
 }
 
+static struct site *add_site(uintptr_t hook_return) {
+    struct site *site = memory_allocate(sizeof *site);
+    if (!site || !map_put(&switches.by_return, hook_return, site))
+        return NULL;
+    site->hook_return = hook_return;
+    site->next = switches.newest;
+    switches.count++;
+    return site;
+}
+
+static void describe(struct site *site) {
+    struct call_switch call = {0};
+    uint8_t size = call_describe(site->hook_return, &call) ? call.size : 0;
+    /* Writing the call as it is tells whether code may be written. */
+    if (size && !switches.has_worked) {
+        switches.has_worked = patcher_write(call.address, call.code, 1);
+        switches.is_stuck = !switches.has_worked;
+    }
+    /* The keeper takes no lock, and goes by the size. */
+    call.size = 0;
+    site->call = call;
+    site->is_off = site->is_unwanted = false;
+    site->is_findable = settings.mode == MODE_LIGHT || switches.can_be_found(site->hook_return - 1);
+    __atomic_store_n(&site->call.size, size, __ATOMIC_RELEASE);
+    __atomic_store_n(&site->is_described, true, __ATOMIC_RELEASE);
+}
+
 static void take_offer(void *argument) {
     struct offer *offer = argument;
-    struct site *site = map_find(&switches.by_return, offer->hook_return);
-    if (!site) {
-        site = memory_allocate(sizeof *site);
-        if (!site || !map_put(&switches.by_return, offer->hook_return, site))
-            return;
-        if (!call_describe(offer->hook_return, &site->call))
-            site->call.size = 0;
-        /* Writing the call as it is tells whether code may be written. */
-        if (site->call.size && !switches.has_worked) {
-            switches.has_worked = patcher_write(site->call.address, site->call.code, 1);
-            switches.is_stuck = !switches.has_worked;
-        }
-        site->is_unwanted = is_unwanted(offer->hook_return, offer->is_exit);
-        site->hook_return = offer->hook_return;
-        site->next = switches.newest;
-        switches.count++;
+    struct site *old = map_find(&switches.by_return, offer->hook_return);
+    struct site *site = old ? old : add_site(offer->hook_return);
+    if (!site)
+        return;
+    bool has_changed = !site->is_described;
+    if (!site->is_described)
+        describe(site);
+    if (!site->is_unwanted && is_unwanted(offer->hook_return, offer->is_exit))
+        site->is_unwanted = has_changed = true;
+    if (!old)
         __atomic_store_n(&switches.newest, site, __ATOMIC_RELEASE);
-    } else if (!site->is_unwanted && is_unwanted(offer->hook_return, offer->is_exit)) {
-        site->is_unwanted = true;
+    else if (has_changed)
         __atomic_store_n(&switches.needs_rescan, true, __ATOMIC_RELEASE);
-    }
     switches.has_unwanted |= site->is_unwanted;
     offer->site = site;
+}
+
+static bool should_be_off(const struct site *site, bool all_off) {
+    return site->call.size && (site->is_unwanted || (all_off && site->is_findable));
 }
 
 bool switches_offer(uintptr_t hook_return, bool is_exit, bool is_paused) {
@@ -83,10 +110,18 @@ bool switches_offer(uintptr_t hook_return, bool is_exit, bool is_paused) {
     if (switches.is_stuck || !(all_off || is_unwanted(hook_return, is_exit)))
         return false;
     struct offer offer = {hook_return, is_exit, map_find(&switches.by_return, hook_return)};
-    if (!offer.site || (!all_off && !offer.site->is_unwanted))
+    if (!offer.site || !SHARED(offer.site->is_described) || (!all_off && !offer.site->is_unwanted))
         workbench_run_locked(take_offer, &offer);
-    return offer.site && offer.site->call.size && !switches.is_stuck &&
-           (all_off || offer.site->is_unwanted);
+    return offer.site && !switches.is_stuck && should_be_off(offer.site, all_off);
+}
+
+bool switches_is_unwanted(uintptr_t hook_return) {
+    const struct site *site = map_find(&switches.by_return, hook_return);
+    return site && !switches.is_stuck && should_be_off(site, false);
+}
+
+bool switches_are_off(void) {
+    return SHARED(switches.all_off);
 }
 
 bool switches_are_stuck(void) {
@@ -110,7 +145,7 @@ bool switches_tend(void) {
         switches.tended = NULL;
     struct site *newest = __atomic_load_n(&switches.newest, __ATOMIC_ACQUIRE);
     for (struct site *site = newest; site != switches.tended; site = site->next)
-        if (site->call.size && !site->is_off && (switches.all_off || site->is_unwanted)) {
+        if (!site->is_off && should_be_off(site, switches.all_off)) {
             site->is_off = true;
             if (!patcher_switch(&site->call, false))
                 site->call.size = 0;
@@ -119,53 +154,69 @@ bool switches_tend(void) {
     return switches.all_off || switches.has_unwanted;
 }
 
-static long turn_on(void *also_unwanted) {
-    bool any = switches.all_off;
-    switches.all_off = switches.pause_is_long = false;
+struct turning_on {
+    bool also_unwanted;
+    void (*announce)(void);
+    bool any, has_failed;
+};
+
+static long turn_on(void *argument) {
+    struct turning_on *job = argument;
+    job->any = switches.all_off;
+    switches.all_off = false;
     for (struct site *site = switches.newest; site; site = site->next) {
-        any |= site->is_unwanted && also_unwanted;
-        site->is_unwanted &= !also_unwanted;
+        job->any |= site->is_unwanted && job->also_unwanted;
+        site->is_unwanted &= !job->also_unwanted;
         if (site->is_off && !site->is_unwanted && site->call.size)
-            patcher_switch(&site->call, true);
+            job->has_failed |= !patcher_switch(&site->call, true) && !patcher_works();
         site->is_off &= site->is_unwanted;
     }
     patcher_publish();
-    return any;
+    if (job->any)
+        job->announce();
+    /* Last, since another resuming thread that sees this goes on at once. */
+    __atomic_store_n(&switches.pause_is_long, false, __ATOMIC_SEQ_CST);
+    return 0;
 }
 
-static void end_pause(void *any) {
-    *(bool *)any = keeper_call(turn_on, NULL) > 0;
+static void ask_keeper_to_turn_on(void *argument) {
+    struct turning_on *job = argument;
+    keeper_call(turn_on, job);
+    if (job->has_failed && !switches.has_failed)
+        message("this process may no longer write its code, so the hooks that a pause or a filter "
+                "turned off stay off, and their calls are not recorded");
+    switches.has_failed |= job->has_failed;
 }
 
-bool switches_begin_resume(void) {
-    bool any = false;
+bool switches_begin_resume(void (*announce)(void)) {
+    struct turning_on job = {.announce = announce};
     __atomic_fetch_add(&switches.resumers, 1, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&switches.pause_is_long, __ATOMIC_SEQ_CST))
-        workbench_run_locked(end_pause, &any);
-    return any;
+        workbench_run_locked(ask_keeper_to_turn_on, &job);
+    return job.any;
 }
 
 void switches_end_resume(void) {
     __atomic_fetch_sub(&switches.resumers, 1, __ATOMIC_SEQ_CST);
 }
 
-bool switches_reconsider(void) {
-    if (!switches.has_unwanted)
-        return false;
+void switches_reconsider(void (*announce)(void)) {
+    if (switches.has_unwanted)
+        ask_keeper_to_turn_on(&(struct turning_on){.also_unwanted = true, .announce = announce});
     switches.has_unwanted = false;
-    return keeper_call(turn_on, &switches) > 0;
 }
 
-void switches_start(void) {
+void switches_start(bool (*can_be_found)(uintptr_t code)) {
+    switches.can_be_found = can_be_found;
     switches.resumers = 0;
     switches.needs_rescan = true;
 }
 
+/* The sites stay, since a library that is loaded again mostly gets the same addresses. */
 void switches_forget(uintptr_t start, uintptr_t end) {
     for (struct site *site = switches.newest; site; site = site->next)
         if (site->hook_return >= start && site->hook_return < end) {
-            map_put(&switches.by_return, site->hook_return, NULL);
             SHARED(site->call.size) = 0;
-            site->hook_return = 0;
+            SHARED(site->is_described) = false;
         }
 }

@@ -7,12 +7,15 @@
 
 #include "functions.h"
 
-/* With the workbench's lock, after the keeper has started. */
-void switches_start(void);
+/*
+ * With the workbench's lock, after the keeper has started. A pause turns off the hooks only of such
+ * code as `can_be_found` on the stack afterwards.
+ */
+void switches_start(bool (*can_be_found)(uintptr_t code));
 void switches_forget(uintptr_t start, uintptr_t end);
 
-/* With the workbench's lock, after a change of filter. True if any call had been off. */
-bool switches_reconsider(void);
+/* With the workbench's lock, after a change of filter. `announce` runs if any call was off. */
+void switches_reconsider(void (*announce)(void));
 
 /* The rest is signal-safe. */
 
@@ -22,11 +25,20 @@ bool switches_reconsider(void);
  */
 bool switches_offer(uintptr_t hook_return, bool is_exit, bool is_paused);
 
+/* True for an entry hook that is off, or about to be, for longer than a pause. */
+bool switches_is_unwanted(uintptr_t hook_return);
+
+/* True during a long pause. */
+bool switches_are_off(void);
+
 /* True when code cannot be written, so that offers are in vain. */
 bool switches_are_stuck(void);
 
-/* These bracket the end of a pause. The first is true if calls had been off. */
-bool switches_begin_resume(void);
+/*
+ * These bracket the end of a pause. If calls had been off, the first is true, and `announce` has
+ * run before any thread's call of it returns.
+ */
+bool switches_begin_resume(void (*announce)(void));
 void switches_end_resume(void);
 
 /* For the keeper. */

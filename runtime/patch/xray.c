@@ -80,6 +80,7 @@ static bool write_sleds(const struct sleds *sleds, struct hook_addresses hooks) 
                 memcpy(code, (const void *)address, SLED_HEAD_SIZE);
         }
         written = patcher_write(sleds->start, copy, size);
+        patcher_publish();
     }
     if (copy)
         memory_release(copy, size);

@@ -1,9 +1,11 @@
 #include "actions.h"
 
+#include "callbacks.h"
 #include "coroutines.h"
 #include "counting.h"
 #include "deferred.h"
 #include "physical.h"
+#include "rebuild.h"
 #include "roster.h"
 #include "settings.h"
 #include "slot.h"
@@ -17,7 +19,7 @@
 /* NULL for a call that gets no frame. */
 static struct node *place(struct thread *thread, struct action *action) {
     const struct frame *frame = &action->call.frame;
-    action->is_tail_call &= physical_goes_on(thread, frame);
+    action->is_tail_call = action->is_tail_call && physical_join_chain(thread, action);
     if (frame_is_physical(frame) && switches_offer(frame->key, false, !thread->recording)) {
         if (action->is_tail_call)
             physical_end_chain(thread, &action->now);
@@ -36,13 +38,16 @@ static struct node *place(struct thread *thread, struct action *action) {
         coroutines_close_to(thread, repair_find_parent(thread, &action->call, function),
                             &action->now);
         coroutines_resume_at_entry(thread, &action->call, function, &action->now);
+        if (thread->live.cursor == old_cursor && frame_is_physical(frame))
+            coroutines_close_to(thread, callbacks_find_parent(thread, action), &action->now);
         if (thread->live.cursor != old_cursor)
             function = tree_function(thread, frame->key);
     }
     struct node *node = tree_place(thread, frame->key, function, true);
     if (!node)
         STATUS_ADD(lost_calls, thread->recording);
-    else if (!(node->bits & NODE_SPARE) && !action->is_late)
+    else if (!(node->bits & NODE_SPARE) && !action->is_late &&
+             !(action->is_tail_call && is_region(node->parent)))
         table_add(thread, action->call.index, table_second_index(action->call.index, node->parent),
                   node);
     return node;
@@ -56,11 +61,9 @@ static void enter(struct thread *thread, struct action *action) {
     struct node *node = table_find(thread, &action->call);
     if (!node && !(node = place(thread, action)))
         return;
+    if (is_region(node) && !action->is_late && switches_are_off())
+        rebuild_anchor_region(&action->call);
     frames_call(thread, node, &action->call.frame, &action->now);
-    /* The hooks would not see that this is a chain. */
-    if (action->is_tail_call && is_physical(node->parent) &&
-        frame_of(node->parent).site != node->site)
-        node_arm(node, true);
 }
 
 static void leave(struct thread *thread, struct action *action) {
@@ -136,6 +139,12 @@ void action_perform(struct thread *thread, struct action *action) {
     }
 }
 
+static void follow(struct thread *thread, struct action *action, bool is_performed) {
+    thread->hidden = physical_hidden_call(action, is_performed);
+    state_follow(thread, is_performed ? &(struct moment){0} : &action->now);
+    thread->hidden.code = 0;
+}
+
 void action_submit(struct thread *thread, struct action *action) {
     bool recovers = false;
     if (UNLIKELY(thread->busy) && !(recovers = deferred_finds_hook_abandoned(thread, action))) {
@@ -153,15 +162,11 @@ void action_submit(struct thread *thread, struct action *action) {
         physical_settle_tail_call(thread, action);
     if (recovers)
         state_recover(thread);
-    if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask))) {
-        if (action->kind == ACTION_RETURN || action->kind == ACTION_TAIL_CALL)
-            thread->leaving = action->call.frame;
-        state_follow(thread, &action->now);
-        thread->leaving.key = 0;
-    }
+    if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask)))
+        follow(thread, action, false);
     action_perform(thread, action);
     if (UNLIKELY(SHARED(thread->alert)) && !physical_awaits_tail_call(thread))
-        state_follow(thread, &(struct moment){0});
+        follow(thread, action, true);
     timeline_allow_quick(thread);
     if (UNLIKELY(thread->is_leaving))
         roster_leave_if_idle(thread);

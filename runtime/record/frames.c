@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "folding.h"
+#include "physical.h"
 #include "rebuild.h"
 #include "settings.h"
 #include "timeline.h"
@@ -17,7 +18,8 @@ static void open_frame(struct thread *thread, struct node *node, const struct fr
                        enum event_kind kind, bool timed, struct moment *now) {
     if (timed && node->parent != thread->live.timed)
         timed = timeline_promote(thread, node->parent, moment_ticks(now));
-    frame_open(&thread->live, node, frame->site, frame->stack_mark);
+    uint64_t irregular = physical_is_irregular(node->parent, frame) ? SITE_IRREGULAR : 0;
+    frame_open(&thread->live, node, frame->site | irregular, frame->stack_mark);
     node_arm(node, is_timed_kind(node));
     if (timed)
         timeline_enter(thread, node, kind, moment_ticks(now));

@@ -7,19 +7,27 @@ enum {
     LONGEST_CHAIN = 16
 };
 
-/* Where the return address of a physical frame is. */
-static uintptr_t slot_of(const struct frame *frame) {
-    return frame->site + sizeof(uintptr_t) * hook_extra_words(frame->key);
-}
-
 static bool returns_at(const struct node *node, uintptr_t slot) {
     struct frame frame = frame_of(node);
-    return slot - frame.site <= sizeof slot && is_physical(node) && slot_of(&frame) == slot;
+    return slot - frame.site <= sizeof slot && is_physical(node) && physical_slot(&frame) == slot;
 }
 
-bool physical_goes_on(const struct thread *thread, const struct frame *frame) {
-    return frame_is_physical(frame) &&
-           returns_at(function_frame(thread->live.cursor), slot_of(frame));
+static bool goes_on(struct node *parent, const struct frame *frame) {
+    return frame_is_physical(frame) && returns_at(function_frame(parent), physical_slot(frame));
+}
+
+bool physical_is_irregular(struct node *parent, const struct frame *frame) {
+    return goes_on(parent, frame) &&
+           (is_region(parent) || frame_of(parent).site != physical_slot(frame));
+}
+
+struct hidden_call physical_hidden_call(const struct action *action, bool is_performed) {
+    const struct frame *frame = &action->call.frame;
+    if (action->kind == ACTION_ENTER && frame_is_physical(frame))
+        return (struct hidden_call){is_performed || action->is_tail_call ? frame->key : 0,
+                                    physical_slot(frame), !is_performed};
+    bool is_exit = action->kind == ACTION_RETURN || action->kind == ACTION_TAIL_CALL;
+    return (struct hidden_call){is_exit && !is_performed ? frame->key : 0, frame->site};
 }
 
 static struct node *chain_start(struct node *frame, uintptr_t slot) {
@@ -40,21 +48,32 @@ static struct node *find_frame(const struct thread *thread, uintptr_t slot) {
     return NULL;
 }
 
-void physical_leave(struct thread *thread, struct action *action) {
-    uintptr_t slot = action->call.frame.site;
-    struct node *frame = thread->live.cursor;
-    if (!returns_at(frame, slot)) {
-        if (switches_offer(action->call.frame.key, true, !thread->recording))
-            return;
-        frame = find_frame(thread, slot);
-    }
+/* Makes the frame with this return address the innermost function. NULL when there is none. */
+static struct node *come_back_to(struct thread *thread, uintptr_t slot, struct action *action) {
+    if (returns_at(thread->live.cursor, slot))
+        return thread->live.cursor;
+    struct node *frame = find_frame(thread, slot);
     if (!frame && !action->is_late) {
         coroutines_resume_at_exit(thread, &action->call, &action->now);
         frame = find_frame(thread, slot);
     }
+    if (frame)
+        coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
+    return frame;
+}
+
+bool physical_join_chain(struct thread *thread, struct action *action) {
+    return come_back_to(thread, physical_slot(&action->call.frame), action) != NULL;
+}
+
+void physical_leave(struct thread *thread, struct action *action) {
+    uintptr_t slot = action->call.frame.site;
+    if (!returns_at(thread->live.cursor, slot) &&
+        switches_offer(action->call.frame.key, true, !thread->recording))
+        return;
+    struct node *frame = come_back_to(thread, slot, action);
     if (!frame)
         return;
-    coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
     frame = chain_start(frame, slot);
     if (action->kind == ACTION_RETURN) {
         frames_remove(thread, frame, &action->now);
@@ -78,14 +97,14 @@ void physical_end_chain(struct thread *thread, struct moment *now) {
     struct node *frame = function_frame(thread->live.cursor);
     struct frame top = frame_of(frame);
     if (is_physical(frame))
-        frames_remove(thread, chain_start(frame, slot_of(&top)), now);
+        frames_remove(thread, chain_start(frame, physical_slot(&top)), now);
 }
 
 void physical_settle_tail_call(struct thread *thread, struct action *action) {
     struct tail *tail = &thread->tail;
     SHARED(thread->live.cursor) = tail->limbo.parent;
     if (action && action->kind == ACTION_ENTER && action->value == tail->digest &&
-        physical_goes_on(thread, &action->call.frame)) {
+        goes_on(thread->live.cursor, &action->call.frame)) {
         action->is_tail_call = true;
         return;
     }
@@ -109,7 +128,7 @@ void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment 
     if (!is_physical(top))
         return;
     struct frame top_frame = frame_of(top);
-    uintptr_t slot = slot_of(&top_frame);
+    uintptr_t slot = physical_slot(&top_frame);
     struct node *repeated = NULL;
     size_t length = 0;
     for (struct node *frame = top; returns_at(frame, slot); frame = frame->parent)

@@ -7,6 +7,21 @@
 
 #include "actions.h"
 
+/* Where the return address of a physical frame is. */
+static inline uintptr_t physical_slot(const struct frame *frame) {
+    return frame->site + sizeof(uintptr_t) * hook_extra_words(frame->key);
+}
+
+static inline struct frame physical_frame_at(uintptr_t key, uintptr_t slot) {
+    return (struct frame){key, slot - sizeof slot * hook_extra_words(key), 0};
+}
+
+/* True for a tail call whose caller the hooks would not see when it returns. */
+bool physical_is_irregular(struct node *parent, const struct frame *frame);
+
+/* The action's call, before or after it has been performed, for a rebuild meanwhile. */
+struct hidden_call physical_hidden_call(const struct action *action, bool is_performed);
+
 /* For ACTION_RETURN and ACTION_TAIL_CALL. */
 void physical_leave(struct thread *thread, struct action *action);
 
@@ -16,8 +31,8 @@ void physical_leave(struct thread *thread, struct action *action);
  */
 void physical_settle_tail_call(struct thread *thread, struct action *action);
 
-/* True when this new frame has the return address of the innermost open one. */
-bool physical_goes_on(const struct thread *thread, const struct frame *frame);
+/* For an entry with `is_tail_call`: ends all inside its chain. False when none is open. */
+bool physical_join_chain(struct thread *thread, struct action *action);
 
 /* Before a tail call gets its node: an endless chain must not grow the tree. */
 void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment *now);

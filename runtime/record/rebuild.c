@@ -1,68 +1,183 @@
 #include "rebuild.h"
 
-#include "repair.h"
+#include "entry_hooks.h"
+#include "physical.h"
+#include "switches.h"
 #include "unwind.h"
 #include "workbench.h"
 
 enum {
-    FIRST_GUESS = 64
+    FIRST_GUESS = 64,
+    /* The site of a region whose callers the known frames do not show. */
+    BEGUN_WITH_HOOKS_OFF = 1,
 };
 
 struct search {
     struct thread *thread;
-    struct frame_list known;
-    /* Found innermost first, and so filled in from the end. */
+    struct frame_list known, result;
+    /* Found innermost first, and so filled in from the end. The result begins at the start. */
     struct frame *frames;
     size_t capacity, count;
+    const struct frame *next, *end; /* the found ones that the result does not have yet */
+    uint32_t reach;                 /* the depth of the outermost frame of any kind */
 };
 
-static void add(struct search *search, struct frame frame) {
-    if (++search->count + search->known.count <= search->capacity)
-        search->frames[search->capacity - search->count] = frame;
+/* A found frame may bring a tail caller. */
+static size_t room_needed(const struct search *search) {
+    return search->known.count + 2 * search->count;
 }
 
-static bool visit(void *search, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
+static void add(struct search *search, uintptr_t key, uintptr_t slot) {
+    if (!key || switches_is_unwanted(key))
+        return;
+    search->count++;
+    if (room_needed(search) <= search->capacity)
+        search->frames[search->capacity - search->count] = physical_frame_at(key, slot);
+}
+
+static bool visit(void *argument, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
     (void)ip;
-    uintptr_t entry = call_find_entry(function);
-    if (entry)
-        add(search, (struct frame){entry, return_slot - sizeof entry * hook_extra_words(entry), 0});
+    struct search *search = argument;
+    add(search, entry_hook_at(function), return_slot);
+    search->reach = stack_depth(search->thread, stack_mark_of(return_slot));
     return true;
 }
 
-static void unwind(void *argument) {
-    struct search *search = argument;
+/* The entry hook of what a direct call went to, which is where a chain of tail calls began. */
+static uintptr_t first_callee(uintptr_t slot) {
+    return entry_hook_at(call_direct_target(*(const uintptr_t *)slot));
+}
+
+static void add_hidden(struct search *search, const struct hidden_call *hidden) {
+    uintptr_t key = hidden->code ? entry_hook_at(hidden->code) : 0;
+    if (key && hidden->is_to_come)
+        key = first_callee(hidden->slot) == key ? 0 : first_callee(hidden->slot);
+    add(search, key, hidden->slot);
+}
+
+static bool find_frames(struct search *search) {
     /* At the end of the process, one thread acts for the others, whose stacks it cannot follow. */
     bool is_own = workbench_current()->thread == &search->thread->live;
     struct buffer *buffer = &search->thread->rebuilt;
-    size_t wanted = search->known.count + FIRST_GUESS;
+    search->count = FIRST_GUESS;
     do {
-        search->frames = buffer_reserve(buffer, wanted * sizeof *search->frames);
+        search->frames = buffer_reserve(buffer, room_needed(search) * sizeof *search->frames);
+        if (!search->frames)
+            return false;
         search->capacity = buffer->size / sizeof *search->frames;
         search->count = 0;
-        if (search->frames && search->thread->leaving.key)
-            add(search, search->thread->leaving);
-        if (search->frames && is_own)
+        add_hidden(search, &search->thread->hidden);
+        if (is_own)
             unwind_own_stack(visit, search);
-        wanted = search->known.count + search->count;
-    } while (wanted > search->capacity && search->frames);
+    } while (room_needed(search) > search->capacity);
+    search->end = search->frames + search->capacity;
+    search->next = search->end - search->count;
+    return true;
+}
+
+static uint32_t depth_of(const struct search *search, const struct frame *frame) {
+    uint32_t mark =
+        frame_is_physical(frame) ? stack_mark_of(physical_slot(frame)) : frame->stack_mark;
+    return stack_depth(search->thread, mark);
+}
+
+static void keep(struct search *search, struct frame frame) {
+    search->result.frames[search->result.count++] = frame;
+}
+
+static void keep_found_outside(struct search *search, uint32_t depth) {
+    while (search->next < search->end && depth_of(search, search->next) < depth) {
+        struct frame frame = *search->next++;
+        uintptr_t first = first_callee(physical_slot(&frame));
+        if (first && first != frame.key && !switches_is_unwanted(first))
+            keep(search, physical_frame_at(first, physical_slot(&frame)));
+        keep(search, frame);
+    }
+}
+
+/* The last of the known frames that share this one's return address. */
+static const struct frame *chain_end(const struct search *search, const struct frame *first) {
+    const struct frame *last = first;
+    for (const struct frame *frame = first + 1; frame < search->known.frames + search->known.count;
+         frame++) {
+        if (frame->key & KEY_REGION)
+            continue;
+        if (!frame_is_physical(frame) || physical_slot(frame) != physical_slot(first))
+            break;
+        last = frame;
+    }
+    return last;
+}
+
+/* If so, it stands in for the found frame. `place` moves along the found ones. */
+static bool is_open(struct search *search, const struct frame *first, const struct frame *last,
+                    const struct frame **place) {
+    uint32_t depth = depth_of(search, first);
+    while (*place < search->end && (*place < search->next || depth_of(search, *place) < depth))
+        ++*place;
+    bool is_found = *place < search->end && depth_of(search, *place) == depth;
+    if (is_found) {
+        uintptr_t callee = first_callee(physical_slot(first));
+        if ((*place)->key != last->key || (callee && callee != first->key))
+            return false;
+    } else if (depth >= search->reach && entry_hook_is_known(last->key)) {
+        /* Otherwise its hooks stayed on, or the unwinder did not get so far. */
+        return false;
+    }
+    keep_found_outside(search, depth);
+    search->next += is_found;
+    return true;
+}
+
+static void merge(void *argument) {
+    struct search *search = argument;
+    if (!find_frames(search))
+        return;
+    search->result = (struct frame_list){search->frames, 0};
+    const struct frame *place = search->next;
+    const struct frame *last = NULL;
+    bool chain_is_open = false;
+    for (size_t i = 0; i < search->known.count; i++) {
+        const struct frame *frame = &search->known.frames[i];
+        if (frame_is_physical(frame) && (!last || frame > last)) {
+            last = chain_end(search, frame);
+            chain_is_open = is_open(search, frame, last, &place);
+        }
+        bool is_placed = frame->key & KEY_REGION && frame->site != BEGUN_WITH_HOOKS_OFF;
+        if (!frame_is_physical(frame) && !is_placed)
+            keep_found_outside(search, depth_of(search, frame));
+        if (!frame_is_physical(frame) || chain_is_open)
+            keep(search, *frame);
+    }
+    keep_found_outside(search, UINT32_MAX);
 }
 
 struct frame_list rebuild_frames(struct thread *thread, struct frame_list known) {
-    struct search search = {.thread = thread, .known = known};
-    if (!workbench_run(unwind, &search) || !search.frames)
-        return known;
-    const struct frame *found = search.frames + search.capacity - search.count;
-    const struct frame *end = search.frames + search.capacity;
-    struct frame_list list = {search.frames, 0};
-    for (const struct frame *frame = known.frames; known.count--; frame++) {
-        if (frame_is_physical(frame))
-            continue;
-        uint32_t depth = stack_depth(thread, frame_mark(frame));
-        while (found < end && stack_depth(thread, frame_mark(found)) < depth)
-            list.frames[list.count++] = *found++;
-        list.frames[list.count++] = *frame;
+    struct search search = {.thread = thread, .known = known, .result = known};
+    workbench_run(merge, &search);
+    return search.result;
+}
+
+static bool find_caller(void *bottom, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
+    (void)ip;
+    if (entry_hook_is_known(function))
+        return false;
+    *(uintptr_t *)bottom = return_slot;
+    return true;
+}
+
+static void unwind_to_caller(void *bottom) {
+    unwind_own_stack(find_caller, bottom);
+}
+
+void rebuild_anchor_region(struct call *call) {
+    struct function *region = (struct function *)(call->frame.key & ~KEY_REGION);
+    /* The code between the caller and the API, such as Fortran's binding, is measured once. */
+    if (!region->frame_size) {
+        uintptr_t bottom = 0;
+        workbench_run(unwind_to_caller, &bottom);
+        region->frame_size = (uint32_t)(most(bottom, call->stack + sizeof bottom) - call->stack);
     }
-    while (found < end)
-        list.frames[list.count++] = *found++;
-    return list;
+    call->frame.site = BEGUN_WITH_HOOKS_OFF;
+    call->frame.stack_mark = stack_mark_of(call->stack + region->frame_size);
 }

@@ -34,10 +34,12 @@ static void toggle(bool paused) {
     state_alert_all();
 }
 
+void state_announce_switches(void) {
+    state_announce(&state.switch_changes);
+}
+
 bool state_set_paused(bool paused) {
-    bool were_off = !paused && switches_begin_resume();
-    if (were_off)
-        state_announce(&state.switch_changes);
+    bool were_off = !paused && switches_begin_resume(state_announce_switches);
     toggle(paused);
     if (!paused)
         switches_end_resume();

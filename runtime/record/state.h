@@ -20,6 +20,7 @@ static inline bool state_has_ended(void) {
 /* These are signal-safe, from any thread. */
 bool state_set_paused(bool paused); /* true when hooks had been off */
 void state_announce(uint32_t *changes);
+void state_announce_switches(void);
 void state_alert_all(void);
 
 /* For the keeper. True when it should call again soon. */

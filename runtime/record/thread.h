@@ -16,6 +16,8 @@
 #define KEY_ARMED (UINT64_C(1) << 56)
 /* The rest of such a key is the region's struct function. */
 #define KEY_REGION (UINT64_C(1) << 55)
+/* A physical site with this bit fails every comparison of the hooks, timed or not. */
+#define SITE_IRREGULAR (UINT64_C(1) << 55)
 
 enum {
     NODE_FOLDED = NODE_FIRST_RUNTIME_BIT,
@@ -83,6 +85,12 @@ struct tail {
     bool is_timed;
 };
 
+/* The physical call whose hook is at work, and which no unwinder sees meanwhile. */
+struct hidden_call {
+    uintptr_t code, slot;
+    bool is_to_come; /* so only its tail caller is open */
+};
+
 struct thread {
     struct live_thread live;
     uint32_t busy;  /* the stack mark, never 0, of the hook that is at work */
@@ -103,7 +111,8 @@ struct thread {
     bool nests_stacks;     /* it has run on a stack inside one of its own frames */
     uint32_t rules_seen, code_seen, switches_seen;
     uintptr_t stack_top;
-    struct frame leaving; /* while its exit hook is at work; no unwinder sees it then */
+    struct hidden_call hidden;
+    uint64_t checks_due; /* for callbacks.c */
     struct buffer frames, rebuilt;
     struct map suspended;
     struct deferred *deferred;
@@ -124,7 +133,7 @@ static inline bool is_region(const struct node *node) {
 }
 
 static inline struct frame frame_of(const struct node *node) {
-    uint64_t site = node->stack_mark ? node->site : node->site & (KEY_ARMED - 1);
+    uint64_t site = node->stack_mark ? node->site : node->site & (SITE_IRREGULAR - 1);
     return (struct frame){key_of(node), site, node->stack_mark};
 }
 

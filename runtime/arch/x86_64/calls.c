@@ -13,6 +13,7 @@ enum {
     TEST_IMMEDIATE = 0xa9,
     TEST_MEMORY = 0x85,
     SHORT_JUMP = 0xeb,
+    LONG_JUMP = 0xe9,
     RETURN = 0xc3,
     POINTER_SIZE = 7,
     LONGEST_LOOK = 16,
@@ -22,6 +23,7 @@ enum {
 #define ENDBR "\xf3\x0f\x1e\xfa"
 #define HOOK_START "\x48\x89\x44\x24\xf8\x48\x89\x4c\x24\xf0"
 #define SLED_HEAD "\xa8\x09"
+#define IDLE_HEAD "\xeb\x09"
 #define SLED_END "\x0f\x1f\x40\x00"
 
 static bool is_readable(uintptr_t address) {
@@ -48,19 +50,40 @@ static uintptr_t indirect_target_of(uintptr_t end) {
     return system_can_read(target_of(end)) ? *(const uintptr_t *)target_of(end) : 0;
 }
 
-/* Also through one PLT entry or trampoline. */
-static bool site_is_hook(uintptr_t address) {
+/* Where a PLT entry or a trampoline leads, or the address itself. 0 unless that can be read. */
+static uintptr_t behind_stub(uintptr_t address) {
     if (!is_readable(address))
-        return false;
+        return 0;
     uintptr_t jump = address;
     skip(&jump, CODE(ENDBR));
     skip(&jump, CODE("\xf2"));
-    if (skip(&jump, CODE("\xff\x25")))
-        address = indirect_target_of(jump + sizeof(int32_t));
-    return is_readable(address) && skip(&address, CODE(HOOK_START));
+    if (!skip(&jump, CODE("\xff\x25")))
+        return address;
+    address = indirect_target_of(jump + sizeof(int32_t));
+    return is_readable(address) ? address : 0;
 }
 
-bool call_jumps_to_entry(uintptr_t hook_return) {
+static bool site_is_hook(uintptr_t address) {
+    address = behind_stub(address);
+    return address && skip(&address, CODE(HOOK_START));
+}
+
+/* Of the call that ends here, which may have been turned off. 0 for one through a register. */
+static uintptr_t callee_of(uintptr_t end) {
+    uint8_t first = *(const uint8_t *)(end - DIRECT_SIZE);
+    if (first == DIRECT_CALL || first == TEST_IMMEDIATE)
+        return target_of(end);
+    return first == INDIRECT_CALL ? indirect_target_of(end) : 0;
+}
+
+uintptr_t call_direct_target(uintptr_t return_address) {
+    /* A variable that a call went through may have changed since. */
+    bool is_direct = system_can_read(return_address - sizeof(uint64_t)) &&
+                     *(const uint8_t *)(return_address - DIRECT_SIZE) == DIRECT_CALL;
+    return is_direct ? behind_stub(target_of(return_address)) : 0;
+}
+
+uintptr_t call_jumps_to_entry(uintptr_t hook_return) {
     uintptr_t code = hook_return;
     skip(&code, CODE(SLED_END));
     if (skip(&code, CODE("\xe9")))
@@ -68,28 +91,48 @@ bool call_jumps_to_entry(uintptr_t hook_return) {
     else if (skip(&code, CODE("\xeb")))
         code += 1 + (uintptr_t) * (const int8_t *)code;
     else
-        return false;
+        return 0;
     skip(&code, CODE(ENDBR));
+    uintptr_t entry = code;
     if (*(const uint8_t *)code == ACTIVE_HEAD)
-        return true;
+        return entry;
     skip(&code, CODE("\x67"));
     if (!skip(&code, CODE("\xe8")))
-        return false;
+        return 0;
     code = target_of(code + sizeof(int32_t));
-    return skip(&code, CODE(HOOK_START));
+    return skip(&code, CODE(HOOK_START)) ? entry : 0;
+}
+
+static uintptr_t start_of_call(uintptr_t hook_return) {
+    uintptr_t start = hook_return - DIRECT_SIZE;
+    return start -
+           (*(const uint8_t *)start == INDIRECT_CALL || ((const uint8_t *)start)[-1] == 0x67);
+}
+
+/* Where the inline part of the hook whose call ends here begins; 0 when it has none. */
+static uintptr_t inline_start(uintptr_t hook_return) {
+    uintptr_t call_start = start_of_call(hook_return);
+    uintptr_t pointer = call_start - POINTER_SIZE;
+    return skip(&pointer, CODE("\x0f\x1f\x83")) ? target_of(call_start) : 0;
+}
+
+uintptr_t call_entry_start(uintptr_t hook_return) {
+    /* Only an inline hook's call has a jump behind it, and is sure to have code before it. */
+    uint8_t next = *(const uint8_t *)hook_return;
+    uintptr_t start = next == SHORT_JUMP || next == LONG_JUMP ? inline_start(hook_return) : 0;
+    return start ? start : hook_return - DIRECT_SIZE;
 }
 
 /* Where there is more to a hook than its call, it is better turned off from its start. */
 static void prefer_start(struct call_switch *call, uintptr_t hook_return) {
-    uintptr_t call_start = call->address - (*(const uint8_t *)(call->address - 1) == 0x67);
-    uintptr_t pointer = call_start - POINTER_SIZE;
-    uintptr_t head = call_start - 2;
-    if (skip(&pointer, CODE("\x0f\x1f\x83")) && is_readable(target_of(call_start))) {
-        call->address = target_of(call_start);
+    uintptr_t head = start_of_call(hook_return) - 2;
+    uintptr_t sled = head;
+    if (is_readable(inline_start(hook_return))) {
+        call->address = inline_start(hook_return);
         call->off_byte = hook_precedes_return(hook_return) ? RETURN : SHORT_JUMP;
     } else if (skip(&hook_return, CODE(SLED_END)) &&
-               (skip(&head, CODE(SLED_HEAD)) || skip(&head, CODE("\xeb\x09")))) {
-        call->address = call_start - 2;
+               (skip(&head, CODE(SLED_HEAD)) || skip(&head, CODE(IDLE_HEAD)))) {
+        call->address = sled;
         call->off_byte = SHORT_JUMP;
     }
 }
@@ -106,25 +149,33 @@ bool call_describe(uintptr_t hook_return, struct call_switch *call) {
         prefer_start(call, hook_return);
     for (size_t i = 0; i < call->size; i++)
         call->code[i] = ((const uint8_t *)call->address)[i];
-    return call->code[0] != call->off_byte &&
-           site_is_hook(is_direct ? target_of(hook_return) : indirect_target_of(hook_return));
+    return call->code[0] != call->off_byte && site_is_hook(callee_of(hook_return));
 }
 
 uintptr_t call_find_entry(uintptr_t function) {
     if (!is_readable(function))
         return 0;
     skip(&function, CODE(ENDBR));
-    uintptr_t inline_key = function + 2;
+    /* From -fpatchable-function-entry. */
+    while (skip(&function, CODE("\x90")))
+        if (!is_readable(function))
+            return 0;
+    uint8_t head = *(const uint8_t *)function;
+    bool has_head = head == ACTIVE_HEAD || head == SHORT_JUMP;
+    function += has_head ? 2 : 0;
     uintptr_t hook_return = 0;
-    if (*(const uint8_t *)function == ACTIVE_HEAD && skip(&inline_key, CODE("\x4c\x8d\x15")))
-        hook_return = target_of(inline_key + sizeof(int32_t));
-    skip(&function, CODE("\x41\x52")); /* push %r10 */
-    skip(&function, CODE(SLED_HEAD));
-    skip(&function, CODE("\x67")); /* what the linker pads a relaxed call with */
-    if (skip(&function, CODE("\xe8")) || skip(&function, CODE("\xff\x15")))
-        hook_return = function + sizeof(int32_t);
-    struct call_switch call;
-    return is_readable(hook_return) && call_describe(hook_return, &call) ? hook_return : 0;
+    if (has_head && skip(&function, CODE("\x4c\x8d\x15"))) { /* lea KEY(%rip), %r10 */
+        hook_return = target_of(function + sizeof(int32_t));
+    } else {
+        skip(&function, CODE("\x41\x52")); /* push %r10 */
+        /* The linker pads a relaxed call with 0x67. */
+        head = *(const uint8_t *)function;
+        bool is_long = head == 0x67 || head == INDIRECT || head == TEST_MEMORY;
+        hook_return = function + (is_long ? INDIRECT_SIZE : DIRECT_SIZE);
+    }
+    return is_readable(hook_return - INDIRECT_SIZE) && site_is_hook(callee_of(hook_return))
+               ? hook_return
+               : 0;
 }
 
 void call_make_trampoline(uintptr_t target, uint8_t code[TRAMPOLINE_SIZE]) {

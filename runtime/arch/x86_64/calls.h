@@ -8,7 +8,8 @@
 
 /* The stack as a hook passes it on. */
 struct hook_registers {
-    uint32_t tail_call_mark, unused;
+    uint32_t tail_call_mark;
+    uint32_t kept_digest; /* of the registers that a callee keeps */
     uint64_t r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax;
     uintptr_t hook_return;
     uintptr_t caller; /* the function's return address, or its static chain */
@@ -26,12 +27,6 @@ struct call_switch {
     uint8_t code[CALL_MAX_SIZE];
 };
 
-/* Equal before and after a tail jump, and next to never after other code has run. */
-static inline uint64_t hook_arguments_digest(const struct hook_registers *saved) {
-    uint64_t digest = (saved->rdi * 3 + saved->rsi) * 5 + saved->rdx;
-    return ((digest * 9 + saved->rcx) * 3 + saved->r8) * 5 + saved->r9;
-}
-
 static inline bool hook_precedes_return(uintptr_t hook_return) {
     return *(const uint8_t *)hook_return == 0xc3;
 }
@@ -42,13 +37,33 @@ static inline uint32_t hook_extra_words(uintptr_t hook_return) {
     return code[0] == 0x41 && code[1] == 0x5a; /* pop %r10 */
 }
 
-/* True when a jump to a function whose entry hook is on comes right after this exit hook. */
-bool call_jumps_to_entry(uintptr_t hook_return);
+/* Equal before and after a tail jump, and next to never after other code has run. */
+static inline uint64_t hook_digest(const struct hook_registers *saved, bool is_entry) {
+    const uintptr_t *words = (const uintptr_t *)(saved + 1) - 1;
+    uint64_t digest = words[is_entry ? hook_extra_words(saved->hook_return) : 0];
+    digest = ((digest * 9 + saved->rdi) * 3 + saved->rsi) * 5 + saved->rdx;
+    digest = ((digest * 9 + saved->rcx) * 3 + saved->r8) * 5 + saved->r9;
+    return digest * 9 + saved->kept_digest;
+}
+
+/* Where the entry hook that returns here begins, give or take a few bytes. */
+uintptr_t call_entry_start(uintptr_t hook_return);
+
+/* For an entry hook: true when the last tail call with this return address went to its function. */
+static inline bool hook_follows_tail_call(const struct hook_registers *saved) {
+    return (uint32_t)call_entry_start(saved->hook_return) - saved->tail_call_mark <= 2;
+}
+
+/* If a jump to an entry hook that is on comes right after this exit hook, its start; else 0. */
+uintptr_t call_jumps_to_entry(uintptr_t hook_return);
+
+/* The function that the call before this return address names, also through the PLT; else 0. */
+uintptr_t call_direct_target(uintptr_t return_address);
 
 /* False when no call of a hook, in a known form, ends at this address. */
 bool call_describe(uintptr_t hook_return, struct call_switch *call);
 
-/* Where the entry hook of this function returns to; 0 when it calls none. */
+/* Where the entry hook of this function, on or off, returns to; 0 when it calls none. */
 uintptr_t call_find_entry(uintptr_t function);
 
 void call_make_trampoline(uintptr_t target, uint8_t code[TRAMPOLINE_SIZE]);

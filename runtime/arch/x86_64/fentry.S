@@ -76,6 +76,12 @@
     mov %r9, 24(%rsp)
     mov %r10, 16(%rsp)
     mov %r11, 8(%rsp)
+    lea (%rbp,%rbx,2), %esi
+    .irp kept, %r12d, %r13d, %r14d, %r15d
+    imul $37, %esi
+    add \kept, %esi
+    .endr
+    mov %esi, 4(%rsp)
     mov %rsp, %rdi
     lea LINK(0), %rsi
     mov $HOOKS_LAYOUT, %edx

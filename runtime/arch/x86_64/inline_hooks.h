@@ -92,7 +92,7 @@
  * stays open for it.
  */
 #define INLINE_TAIL_CALL \
-    LINE("movl $" TEXT_OF(TAIL_CALL_MARK) ", -" AT(TAIL_CALL_MARK_DEPTH, "%rsp")) \
+    LINE("mov %r11d, -" AT(TAIL_CALL_MARK_DEPTH, "%rsp")) \
     LINE("cmpb $" TEXT_OF(ACTIVE_HEAD) ", (%r11)") \
     LINE("je .Lprofrt_jump_SITE") \
     PLAIN_TAIL_CALL
