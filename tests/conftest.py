@@ -13,7 +13,7 @@ from harness.builder import Builder  # noqa: E402
 from harness.prefix import command, started  # noqa: E402
 from harness.trace import Run, Trace  # noqa: E402
 from harness.tree import Tree, parse  # noqa: E402
-from harness.ways import MODES, WAYS  # noqa: E402
+from harness.ways import AFTER_INLINING, BEFORE_INLINING, HOOK_WAYS, MODES  # noqa: E402
 
 
 def pytest_configure():
@@ -27,8 +27,18 @@ def pytest_assertrepr_compare(op, left, right):
     return None
 
 
-@pytest.fixture(params=WAYS)
+@pytest.fixture(params=BEFORE_INLINING)
 def way(request):
+    return request.param
+
+
+@pytest.fixture(params=AFTER_INLINING)
+def wrapper_way(request):
+    return request.param
+
+
+@pytest.fixture(params=HOOK_WAYS)
+def hook_way(request):
     return request.param
 
 
@@ -74,26 +84,35 @@ def trace(build, run):
 
 
 @pytest.fixture
-def play(build, run):
+def player_way(request):
+    """A test that uses hook_way or wrapper_way has its scripts played in that way."""
+    for name in ("hook_way", "wrapper_way"):
+        if name in request.fixturenames:
+            return request.getfixturevalue(name)
+    return "gcc"
+
+
+@pytest.fixture
+def play(build, run, player_way):
     """play("setup pause solve*100(flux)", ...) has programs/player.c act out a script, as run().
 
     `under` is a command that starts the program.
     """
 
-    def play_script(script, way="gcc", under=(), **options):
+    def play_script(script, way=player_way, under=(), **options):
         return run(*under, build("player.c", way=way), script, **options)
 
     return play_script
 
 
 @pytest.fixture
-def playing(build, tmp_path):
+def playing(build, tmp_path, player_way):
     """`with playing(script) as (process, trace)` begins once the script has printed a line."""
 
     @contextlib.contextmanager
     def start_script(script, **variables):
         output = variables.setdefault("PROFRT_OUTPUT", "trace")
-        with started([build("player.c"), script], tmp_path, **variables) as process:
+        with started([build("player.c", way=player_way), script], tmp_path, **variables) as process:
             assert process.stdout.readline()
             yield process, Trace(tmp_path / output)
 

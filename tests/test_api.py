@@ -9,13 +9,18 @@ from harness.trace import MS
     ("api.cpp", "gcc", "main(phase(kept) kept)"),
     ("api.cpp", "clang", "main(phase(kept) kept)"),
     ("api.cpp", "static", "main(phase(kept) kept)"),
+    ("api.cpp", "wrapper-gcc", "main(phase(kept) kept)"),
+    ("api.cpp", "wrapper-clang", "main(phase(kept) kept)"),
+    ("api.cpp", "wrapper-no-plugin", "main(phase(kept) kept)"),
     ("api_module.f90", "gcc", "phase(kept) kept"),
     ("api_module.f90", "static", "phase(kept) kept"),
+    ("api_module.f90", "wrapper-gcc", "phase(kept) kept"),
     ("api_fixed.f", "gcc", "phase(kept) kept"),
     ("api_fixed.f", "static", "phase(kept) kept"),
 ])
 def test_every_call_from_every_language(trace, source, way, tree):
-    traced = trace(source, way=way)
+    # Hooks after inlining do not keep an optimiser from dropping the empty subroutines.
+    traced = trace(source, way=way, flags="-O0" if way.startswith("wrapper") else "")
     fortran_program = [] if source.endswith(".cpp") else ["--exclude", "main,MAIN__,driver"]
     assert traced.tree(*fortran_program) == tree
     assert "phase" in traced.functions()
@@ -39,11 +44,13 @@ def test_every_call_from_every_language(trace, source, way, tree):
                  "main(phase*0(leaf) after)", id="begun while paused"),
     pytest.param("begin=phase pause end resume after", "main(phase after)", id="ended in a pause"),
 ])
+@pytest.mark.usefixtures("hook_way")
 def test_regions(play, mode, script, tree):
     assert play(script, PROFRT_MODE=mode).tree() == tree
 
 
 @pytest.mark.parametrize("times", [1, 50000])
+@pytest.mark.usefixtures("hook_way")
 def test_a_region_begins_in_one_function_and_ends_in_another(play, mode, times):
     traced = play(f"repeat*{times}(setup(begin=phase) leaf output(end) after)", PROFRT_MODE=mode)
     paths = traced.paths()
@@ -79,6 +86,7 @@ def test_marks_in_a_pause_are_not_recorded(play, mode):
     assert "visible" in timeline and "unseen" not in timeline
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_detach_is_for_good_and_completes_the_trace(play, mode):
     traced = play("start(worker(post=0 await=1 hidden)) await=0 outer(before detach hidden) resume"
                   " thread_resume post=1 join hidden*200000 thread(hidden) fork(hidden) detach"
@@ -88,6 +96,7 @@ def test_detach_is_for_good_and_completes_the_trace(play, mode):
     assert traced.info()["complete"]
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_detach_while_other_threads_are_hot(play, mode):
     worker = "start(worker(leaf post=0 leaf*3000000))"
     traced = play(f"{worker} {worker} await=0*2 detach join", PROFRT_MODE=mode)
@@ -96,6 +105,7 @@ def test_detach_while_other_threads_are_hot(play, mode):
 
 
 @pytest.mark.parametrize("store", ["mapped", "copied"])
+@pytest.mark.usefixtures("hook_way")
 def test_flush_stores_all_so_far(play, mode, store):
     traced = play("thread(worker) start(step*5 post=0 await=1) await=0 leaf*200000 flush raise=9",
                   status=137, PROFRT_MODE=mode, PROFRT_STORE=store)
@@ -107,6 +117,7 @@ EVERY_CALL = ("pause resume thread_pause thread_resume filter='exclude leaf' lea
 
 
 @pytest.mark.parametrize("output", ["trace", "/dev/null/trace"])
+@pytest.mark.usefixtures("hook_way")
 def test_every_call_keeps_errno(play, output):
     assert play(f"keeps_errno({EVERY_CALL})", PROFRT_OUTPUT=output).stdout == "0\n"
 

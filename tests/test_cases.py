@@ -4,7 +4,7 @@
   libs:       NAME=FLAG pairs, each this file built as a shared library
   libs-link:  what those are linked with, in place of the way's runtime
   host:       `plain` for a program with neither hooks nor runtime
-  except:     ways in which the program cannot be built or run at all
+  except:     ways in which the case does not apply, as globs
   runs:       words, each the argument of a run of its own
   status:     the exit status, as a shell shows it
   output:     all that it prints
@@ -16,6 +16,7 @@
 import re
 import shutil
 from collections import Counter
+from fnmatch import fnmatch
 
 import pytest
 
@@ -55,7 +56,8 @@ class Case:
 def all_runs():
     for case in map(Case, sorted((TESTS / "cases").iterdir())):
         for way, row in WAYS.items():
-            if case.source.suffix not in row.compilers or way in case.stated("except").split():
+            is_excepted = any(fnmatch(way, glob) for glob in case.stated("except").split())
+            if case.source.suffix not in row.compilers or is_excepted:
                 continue
             for arguments in [[word] for word in case.stated("runs").split()] or [[]]:
                 yield pytest.param(case, way, arguments,

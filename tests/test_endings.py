@@ -33,6 +33,7 @@ def test_25_kills_at_random_moments_lose_no_call(playing, tmp_path, mode, seed):
 
 @pytest.mark.parametrize("ending, status", [("raise=9", 137), ("raise=11", 139), ("raise=15", 143),
                                             ("quit=3", 3)])
+@pytest.mark.usefixtures("hook_way")
 def test_an_unclean_end_is_reported_with_each_thread_s_last_stack(play, mode, ending, status):
     traced = play("start(worker(encode(post=0 await=1))) await=0 step*200000(flux)"
                   f" solve(step(flux({ending})))", status=status, PROFRT_MODE=mode)
@@ -48,6 +49,7 @@ def shows_stack(report, *names):
     return any(all(name in line for name in names) for line in report.splitlines())
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_a_killed_run_keeps_its_timeline(play):
     traced = play("leaf*300000 outer(raise=9)", status=137, PROFRT_MODE="trace")
     assert traced.info()["events"] == 2 * 300000 + 2
@@ -55,6 +57,7 @@ def test_a_killed_run_keeps_its_timeline(play):
 
 @pytest.mark.parametrize("script, status", [("outer(exit=4)", 4), ("thread(outer(exit=4))", 4),
                                             ("fork(leaf)", 0)])
+@pytest.mark.usefixtures("hook_way")
 def test_a_clean_end_leaves_only_trace_files(play, mode, script, status):
     traced = play(script, status=status, PROFRT_MODE=mode)
     assert traced.info()["complete"]
@@ -62,6 +65,7 @@ def test_a_clean_end_leaves_only_trace_files(play, mode, script, status):
     assert dump("report", traced.path).stderr == ""
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_a_hung_job_shows_where_it_stands_and_goes_on(playing, mode):
     with playing("step*200000 solve(output(wait)) after", PROFRT_MODE=mode) as (process, trace):
         assert trace.tree() == "main(step*200000 solve(output))"

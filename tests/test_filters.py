@@ -23,6 +23,7 @@ FILTERS = [
 
 
 @pytest.mark.parametrize("rules, tree", FILTERS, ids=str)
+@pytest.mark.usefixtures("hook_way")
 def test_rules_from_the_environment(play, mode, rules, tree):
     settings = {f"PROFRT_{kind.upper().replace('-', '_')}": text for kind, text in rules.items()}
     traced = play(SCRIPT, PROFRT_MODE=mode, **settings)
@@ -39,23 +40,27 @@ def test_rules_from_a_file_as_people_type_it(play, tmp_path, rules, tree):
     assert traced.messages == []
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_hot_functions_are_filtered_too(play, mode):
     traced = play("step*100000(tiny_add(leaf) output(encode))", PROFRT_MODE=mode,
                   PROFRT_EXCLUDE="tiny_*", PROFRT_PRUNE="output")
     assert traced.tree() == "main(step*100000(leaf*100000))"
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_a_longjmp_leaves_a_pruned_function(play):
     traced = play("catch(output(encode(throw))) after", PROFRT_PRUNE="output")
     assert traced.tree() == "main(after)"
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_focus_holds_across_a_pause(play):
     traced = play("pause solve(step(resume leaf)) after", PROFRT_FOCUS="solve")
     assert traced.tree() == "solve*0(step*0(leaf))"
 
 
 @pytest.mark.parametrize("setting", ["PROFRT_EXCLUDE", "PROFRT_PRUNE"])
+@pytest.mark.usefixtures("hook_way")
 def test_dropped_time_goes_to_the_caller(play, mode, setting):
     traced = play("outer(slow(sleep=30))", PROFRT_MODE=mode, **{setting: "slow"})
     assert traced.functions()["outer"]["self_ns"] >= 29 * MS
@@ -83,6 +88,7 @@ def test_a_pattern_that_matched_nothing_is_named_with_the_nearest_name(play):
     assert "encoed" in message and "encode" in message
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_prof_filter_replaces_the_environment_s_filter(play, mode):
     traced = play("a b filter='exclude b; prune c' a b c(leaf) filter='' b filter c",
                   PROFRT_EXCLUDE="a", PROFRT_MODE=mode)
@@ -90,12 +96,14 @@ def test_prof_filter_replaces_the_environment_s_filter(play, mode):
     assert traced.tree() == "main(a b*2 c)"
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_prof_filter_reaches_hot_functions_and_other_threads(play, mode):
     traced = play("start(worker(leaf*200000 post=0 await=1 leaf*200000 after)) await=0"
                   " filter='exclude leaf' post=1 join", PROFRT_MODE=mode)
     assert traced.tree() == "main worker(leaf*200000 after)"
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_prof_filter_may_drop_a_function_that_is_open(play, mode):
     traced = play("outer(inner(filter='prune outer')) outer(hidden) after", PROFRT_MODE=mode)
     assert traced.tree() == "main(outer(inner) after)"

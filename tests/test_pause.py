@@ -47,10 +47,12 @@ def test_a_paused_call_is_not_recorded(trace, way):
                  "main worker", id="a thread's pause ends with it"),
     pytest.param("pause fork(hidden resume leaf) hidden", "main(leaf)", id="a child inherits it"),
 ])
+@pytest.mark.usefixtures("hook_way")
 def test_paths_are_true(play, mode, script, tree):
     assert play(script, PROFRT_MODE=mode).tree() == tree
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_start_paused_skips_the_set_up(play, mode):
     traced = play("setup*200000 solve(resume step*3)", PROFRT_START_PAUSED=1, PROFRT_MODE=mode)
     assert traced.tree() == "main*0(solve*0(step*3))"
@@ -60,6 +62,7 @@ def test_start_paused_does_not_undo_a_resume_after_fork(play):
     assert play("resume fork(leaf)", PROFRT_START_PAUSED=1).tree() == "main*0(leaf)"
 
 
+@pytest.mark.usefixtures("hook_way")
 def test_threads_that_race_with_pauses_keep_true_paths(play, mode):
     worker = "start(worker(step*300000(flux) await=0 after))"
     traced = play(f"{worker} {worker} repeat*20000(pause resume) post=0*2 join", PROFRT_MODE=mode)
@@ -68,7 +71,7 @@ def test_threads_that_race_with_pauses_keep_true_paths(play, mode):
     assert traced.paths()["worker;after"] == 2
 
 
-@pytest.mark.parametrize("way", ["gcc", "static"])
+@pytest.mark.parametrize("way", ["gcc", "static", "wrapper-gcc", "wrapper-no-plugin"])
 def test_pauses_inside_an_openmp_region(trace, way, mode):
     traced = trace("parallel_pause.f90", flags="-fopenmp", way=way, PROFRT_MODE=mode)
     calls = traced.calls()
@@ -87,6 +90,7 @@ def test_pauses_inside_an_openmp_region(trace, way, mode):
     pytest.param("outer(sleep=20 pause thread_pause sleep=100 resume sleep=100 thread_resume)",
                  id="both kinds"),
 ])
+@pytest.mark.usefixtures("hook_way")
 def test_paused_time_is_in_no_total(play, mode, script):
     traced = play(script, PROFRT_MODE=mode)
     functions = traced.functions()

@@ -1,4 +1,5 @@
 ! ERROR STOP from a nested call, which also prints a backtrace.
+! build: -fno-inline
 ! status: 3
 ! calls: step=1000 fail=1
 ! path: main;MAIN__;step;fail

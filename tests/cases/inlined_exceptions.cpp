@@ -1,5 +1,6 @@
 // Exceptions pass through inlined functions, which share a frame with their caller, and for which
 // clang reports no exit. The handler then calls an inlined function and a real one.
+// except: wrapper-*
 // status: 0
 // tree: main(attempt*20000(outer_inline*20000(inner_inline*20000(thrower*20000))
 // tree: handler_inline*20000(noticed*20000) recovered*20000) after)

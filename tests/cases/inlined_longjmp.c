@@ -1,4 +1,5 @@
 // longjmp leaves inlined functions, whose hooks ran in the very frame that it lands in.
+// except: wrapper-*
 // status: 0
 // tree: main(outer_inline*50000(inner_inline*50000(jump*50000)) landed*50000)
 #include "../programs/program.h"

@@ -1,5 +1,6 @@
 // The stack pointer moves between a function's hooks: by alloca, by variable-length arrays that
 // come and go around inlined calls, by arguments on the stack, and by a realigned frame.
+// except: wrapper-*
 // status: 0
 // tree: main(with_alloca*20000(leaf*40000) aligned*20000(leaf*20000)
 // tree: with_arrays*20000(inlined*40000(leaf*40000) by_value*20000(leaf*20000) leaf*20000))

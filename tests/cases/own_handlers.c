@@ -24,7 +24,7 @@ CALLED void on_terminate(int number) {
 }
 
 CALLED void request_end(void) {
-    kill(getpid(), SIGTERM);
+    REQUIRE(kill(getpid(), SIGTERM) == 0);
 }
 
 int main(void) {

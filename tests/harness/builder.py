@@ -16,12 +16,16 @@ class Builder:
     def __call__(self, source, flags="", way="gcc", instrument=None, link=None, name=None):
         """The path of a built file, which all tests share: copy it before changing it.
 
-        `source` is a name in tests/programs, or a path. `instrument` and `link` replace the way's.
+        `source` is a name in tests/programs, or a path. `instrument` and `link` replace the way's;
+        with an empty `instrument`, no wrapper runs either.
         """
         source = TESTS / "programs" / source
         row = WAYS[way]
+        compiler = row.compilers[source.suffix]
+        if instrument == "":
+            compiler = compiler.split()[-1]
         words = shlex.split(" ".join([
-            row.compilers[source.suffix], "-O2 -g",
+            compiler, "-O2 -g",
             f"-I{shlex.quote(str(TESTS / 'programs'))} -I{shlex.quote(str(prefix() / 'include'))}",
             row.instrument if instrument is None else instrument,
             shlex.quote(str(source)),

@@ -13,9 +13,22 @@ class Way:
     link: str
 
 
-WAYS = {
+def behind(wrapper, compilers):
+    return Way({suffix: f"{wrapper} {name}" for suffix, name in compilers.items()}, "", "")
+
+
+BEFORE_INLINING = {
     "gcc": Way(GNU, "-finstrument-functions", "-lprofrt"),
     "clang": Way(LLVM, "-finstrument-functions", "-lprofrt"),
     "static": Way(GNU, "-finstrument-functions", "-static -lprofrt"),
 }
+AFTER_INLINING = {
+    "wrapper-gcc": behind("profrt-cc", GNU),
+    "wrapper-clang": behind("profrt-cc", LLVM),
+    "wrapper-no-plugin": behind("profrt-cc --no-plugin", GNU),
+}
+WAYS = BEFORE_INLINING | AFTER_INLINING
+
+# A way for each kind of hook: -finstrument-functions, inline, in a sled, and called.
+HOOK_WAYS = ["gcc", *AFTER_INLINING]
 MODES = ["auto", "trace"]

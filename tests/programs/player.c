@@ -3,6 +3,7 @@
  * FUNCTIONS are real instrumented functions; those in VERBS leave no frame in the trace.
  */
 #define _GNU_SOURCE 1
+#include "probe.h"
 #include "script.h"
 
 #include <fcntl.h>
@@ -37,6 +38,10 @@
     X(catch, catch_jump(item)) \
     X(throw, longjmp(*innermost_catch, 1)) \
     X(keeps_errno, errno = EDOM; script_play(item->body); REQUIRE(errno == EDOM)) \
+    /* Hooks after inlining, as probe.h sees them */ \
+    X(probe, probe()) \
+    X(await_off, await_hooks_off()) \
+    X(are_on, REQUIRE(hooks_off() == 0)) \
     /* Threads and processes */ \
     X(thread, run_thread(play_body, (void *)item)) \
     X(start, threads[thread_count++] = start_thread(play_body, (void *)item)) \
