@@ -118,8 +118,9 @@ def test_a_resume_inside_an_openmp_region(trace, wrapper_way):
     cells = {path: calls for path, calls in traced.paths().items() if path.endswith("cell")}
     assert sorted(cells.values()) == [1, 2]
     for path in cells:
-        *_, body, solve, sweep, _ = path.split(";")
-        assert "omp" in body and solve == "stepping::solve" and sweep.endswith("sweep")
+        *_, body, solve, region, sweep, _ = path.split(";")
+        assert "omp" in body and (solve, region) == ("stepping::solve", "phase")
+        assert sweep.endswith("sweep")
         assert path.startswith("main;") == (cells[path] == 1)
 
 
@@ -139,3 +140,20 @@ def test_all_is_right_where_code_cannot_be_written(build, play, mode):
     assert +traced.calls() == {"main": 1, "a": 1, "probe": 3, "leaf": 1, "hidden": 1}
     assert mode == "light" or traced.tree() == "main(a(b*0(probe*3 leaf)) hidden)"
     assert traced.messages == []
+
+
+def test_hooks_that_cannot_come_back_are_named(trace, wrapper_way):
+    [message] = trace("switched.c", "confined", way=wrapper_way).messages
+    assert "stay off" in message
+
+
+@pytest.mark.parametrize("change", ["pause", "filter"])
+def test_chains_of_tail_calls_run_while_their_code_changes(trace, wrapper_way, mode, change):
+    traced = trace("switched_chains.c", change, way=wrapper_way, PROFRT_MODE=mode)
+    tree = ["worker", "worker;outer", "worker;outer;jumper", "worker;outer;jumper;inner",
+            "worker;outer;jumper;inner;leaf"]
+    paths = {path for path in traced.paths() if not path.startswith("main")}
+    if change == "filter":
+        tree += [path.replace(";outer", "") for path in tree]
+        assert traced.calls()["leaf"] == traced.calls()["jumper"] == int(traced.stdout)
+    assert paths <= set(tree)

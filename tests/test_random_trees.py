@@ -5,13 +5,16 @@ from collections import Counter
 
 import pytest
 
+from harness.ways import MODES, WAYS
+
 NAMES = "abcdefghij"
 
 
 class Model:
     """Writes a random script, and counts the paths that one pass through it must record."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, pause="pause"):
+        self.pause = pause
         self.random = random.Random(seed)
         self.paths = Counter()
         self.paused = False
@@ -47,18 +50,26 @@ class Model:
                 return f"repeat({self.items(path, depth - 1)})"
             case "pause":
                 self.paused = self.random.random() < 0.3
-                return "pause" if self.paused else "resume"
+                return self.pause if self.paused else "resume"
             case "jump":
                 self.enter("inner", self.enter(name, self.enter("outer", path)))
                 return f"outer(catch({name}(inner(throw))))"
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_random_tree_comes_back_exactly(play, mode, seed):
-    model = Model(seed)
+def check(play, mode, model, way, is_hot):
     script = " ".join(model.items(["main"], depth) for depth in range(7))
-    passes = 1 if seed % 4 < 2 else 300000 // model.paths.total()
-    traced = play(f"repeat*{passes}({script} resume)", way=["gcc", "clang", "static"][seed % 3],
+    passes = 300000 // model.paths.total() if is_hot else 1
+    traced = play(f"repeat*{passes}({script} resume)", way=way,
                   PROFRT_MODE=mode, PROFRT_EXCLUDE=model.excluded, PROFRT_PRUNE=model.pruned)
     expected = {path: calls * passes for path, calls in model.paths.items() if calls}
     assert +traced.paths() == {"main": 1, **expected}
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_a_random_tree_comes_back_exactly(play, mode, seed):
+    check(play, mode, Model(seed), list(WAYS)[seed // 4 % len(WAYS)], is_hot=seed % 4 >= 2)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_also_when_every_pause_turns_the_hooks_off(play, wrapper_way, seed):
+    check(play, MODES[seed // 4], Model(seed, "pause await_off"), wrapper_way, is_hot=False)

@@ -27,11 +27,10 @@ static bool has_usual_returns(function *body) {
 
 /* Where speed does not matter, the calls are smaller. */
 static bool suits(function *body) {
-    return crtl->profile && TARGET_LP64 && ASSEMBLER_DIALECT == ASM_ATT && optimize &&
-           !optimize_function_for_size_p(body) && has_usual_returns(body) &&
-           body->machine->call_abi == SYSV_ABI && !body->machine->no_caller_saved_registers &&
-           !body->stdarg && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC &&
-           !DECL_STATIC_CHAIN(body->decl);
+    return crtl->profile && TARGET_LP64 && optimize && !optimize_function_for_size_p(body) &&
+           has_usual_returns(body) && body->machine->call_abi == SYSV_ABI &&
+           !body->machine->no_caller_saved_registers && !body->stdarg && ix86_cmodel != CM_LARGE &&
+           ix86_cmodel != CM_LARGE_PIC && !DECL_STATIC_CHAIN(body->decl);
 }
 
 static void replace_all(std::string &text, const std::string &name, const std::string &value) {
@@ -43,6 +42,8 @@ static void emit_text(std::string text, rtx_insn *before) {
     static unsigned sites;
     replace_all(text, "FUNCTION", std::to_string(current_function_funcdef_no));
     replace_all(text, "SITE", std::to_string(++sites));
+    if (ASSEMBLER_DIALECT == ASM_INTEL)
+        text = LINE(".att_syntax") + text + "\n\t.intel_syntax noprefix";
     rtx statement = gen_rtx_ASM_INPUT_loc(VOIDmode, ggc_strdup(text.c_str()), BUILTINS_LOCATION);
     MEM_VOLATILE_P(statement) = true;
     emit_insn_before(statement, before);
@@ -104,21 +105,31 @@ static rtx_insn *exit_for_stub(void) {
     return found;
 }
 
-void inline_hooks(function *body) {
-    rtx_insn *stub_exit = suits(body) ? exit_for_stub() : nullptr;
-    if (!stub_exit)
-        return;
-    /* These keep GCC from making its calls. */
+/* In place of GCC's call. Returns the function's first instruction of its own. */
+static rtx_insn *hook_entry(function *body, const std::string &text) {
     crtl->profile = false;
-    DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(body->decl) = true;
-    for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at))
-        if (is_exit(at))
-            hook_exit(at, at == stub_exit);
     /* With a hook to call, GCC leaves endbr64 to be printed along with that call. */
     bool needs_endbr = body->machine->insn_queued_at_entrance == TYPE_ENDBR;
     body->machine->insn_queued_at_entrance = TYPE_NONE;
     rtx_insn *first = NEXT_INSN(get_insns());
-    emit_text(needs_endbr ? LINE("endbr64") INLINE_ENTRY : INLINE_ENTRY, first);
+    emit_text(needs_endbr ? LINE("endbr64") + text : text, first);
+    return first;
+}
+
+void inline_hooks(function *body) {
+    rtx_insn *stub_exit = suits(body) ? exit_for_stub() : nullptr;
+    if (!stub_exit) {
+        /* GCC 12 writes this call in AT&T's syntax whatever the assembler expects. */
+        if (crtl->profile && ASSEMBLER_DIALECT == ASM_INTEL && !crtl->patch_area_size)
+            hook_entry(body, LINE("call *__fentry__@GOTPCREL(%rip)"));
+        return;
+    }
+    /* This keeps GCC from making its calls at the exits. */
+    DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(body->decl) = true;
+    for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at))
+        if (is_exit(at))
+            hook_exit(at, at == stub_exit);
+    rtx_insn *first = hook_entry(body, INLINE_ENTRY);
     /* From these, -fipa-ra tells callers what the function changes. */
     for (unsigned number : {AX_REG, R10_REG, R11_REG})
         emit_insn_before(gen_rtx_CLOBBER(VOIDmode, gen_rtx_REG(DImode, number)), first);

@@ -72,7 +72,6 @@ static void link_hooks(struct hooks_link *link) {
 
 /* A library's file may be gone by the time of its first call, so it is looked at now. */
 static void note_module(void *argument) {
-    static bool has_looked_around;
     const struct hook_addresses *hooks = argument;
     uint64_t in_file = 0;
     workbench_lock();
@@ -80,11 +79,8 @@ static void note_module(void *argument) {
     if (module)
         module->has_hooks = true;
     xray_activate(hooks->entry, *hooks);
-    bool is_first = !has_looked_around;
-    has_looked_around = true;
     workbench_unlock();
-    if (is_first)
-        xray_activate_all(*hooks);
+    xray_activate_all(*hooks);
 }
 
 static void load(uintptr_t entry_hook, uintptr_t exit_hook) {

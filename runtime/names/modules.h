@@ -11,7 +11,8 @@ struct module {
     uint64_t identity; /* tells a file from a rebuilt one */
     uint32_t id;       /* 0 until the trace has it */
     bool is_program;
-    bool has_hooks; /* so it announces its unloading */
+    bool has_hooks;      /* so it announces its unloading */
+    bool has_dead_sleds; /* they cannot be written */
     uint32_t mappings;
     struct elf_image image; /* empty when the file cannot be read */
     const struct symtab *symtab;

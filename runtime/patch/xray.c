@@ -91,7 +91,8 @@ void xray_activate(uintptr_t address, struct hook_addresses hooks) {
     uint64_t in_file = 0;
     struct module *module = modules_find(address, &in_file);
     struct elf_section section;
-    if (!module || !elf_find_section(module->image, XRAY_SECTION, &section) || !section.address)
+    if (!module || module->has_dead_sleds ||
+        !elf_find_section(module->image, XRAY_SECTION, &section) || !section.address)
         return;
     struct sleds sleds = {(const struct xray_entry *)(address - in_file + section.address),
                           section.size / sizeof *sleds.entries};
@@ -99,20 +100,28 @@ void xray_activate(uintptr_t address, struct hook_addresses hooks) {
     if (sleds.start >= sleds.end)
         return;
     bool is_near = reaches(&sleds, hooks.entry) || make_trampolines(&sleds, &hooks);
-    if (!is_near || !write_sleds(&sleds, hooks))
+    module->has_dead_sleds = !is_near || !write_sleds(&sleds, hooks);
+    if (module->has_dead_sleds)
         message("%s: this system does not let its XRay sleds be written, so its calls are not "
                 "recorded; link it with profrt-cc",
                 module->path);
 }
 
+static unsigned long long loads_seen;
+
 struct census {
     uintptr_t code[MOST_MODULES];
     size_t count;
+    unsigned long long loads;
 };
 
 static int note_module(struct dl_phdr_info *module, size_t size, void *argument) {
     (void)size;
     struct census *census = argument;
+    /* Every library of a program comes here, but the list changes only with dlopen. */
+    if (module->dlpi_adds == __atomic_load_n(&loads_seen, __ATOMIC_RELAXED))
+        return 1;
+    census->loads = module->dlpi_adds;
     const char *name = module->dlpi_name;
     if (strncmp(name, "/lib", 4) == 0 || strncmp(name, "/usr/lib", 8) == 0 ||
         strstr(name, "libprofrt.so") || (name[0] && !strchr(name, '/')))
@@ -129,12 +138,16 @@ void xray_activate_all(struct hook_addresses hooks) {
     struct census census;
     census.count = 0;
     dl_iterate_phdr(note_module, &census);
+    if (!census.count)
+        return;
     workbench_lock();
+    __atomic_store_n(&loads_seen, census.loads, __ATOMIC_RELAXED);
     for (size_t i = 0; i < census.count; i++) {
         uint64_t in_file = 0;
-        const struct module *module = modules_find(census.code[i], &in_file);
+        struct module *module = modules_find(census.code[i], &in_file);
         struct elf_section section;
-        if (module && !elf_find_section(module->image, TEXT_OF(HOOKS_SECTION), &section))
+        if (module && !module->has_hooks &&
+            !elf_find_section(module->image, TEXT_OF(HOOKS_SECTION), &section))
             xray_activate(census.code[i], hooks);
     }
     workbench_unlock();

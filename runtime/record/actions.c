@@ -26,7 +26,7 @@ static struct node *place(struct thread *thread, struct action *action) {
         return NULL;
     }
     struct node *old_cursor = thread->live.cursor;
-    if (action->is_tail_call) {
+    if (action->is_tail_call && frame_is_physical(frame)) {
         physical_shorten_chain(thread, frame->key, &action->now);
         struct node *known =
             thread->live.cursor == old_cursor ? NULL : table_find(thread, &action->call);
@@ -64,6 +64,8 @@ static void enter(struct thread *thread, struct action *action) {
     if (is_region(node) && !action->is_late && switches_are_off())
         rebuild_anchor_region(&action->call);
     frames_call(thread, node, &action->call.frame, &action->now);
+    if (action->is_tail_call && !is_physical(node))
+        ((volatile uint8_t *)&node->key)[NODE_ARMED] = ARMED_TO_END_CHAIN;
 }
 
 static void leave(struct thread *thread, struct action *action) {
@@ -78,7 +80,10 @@ static void leave(struct thread *thread, struct action *action) {
         return;
     }
     coroutines_close_to(thread, frames_regions_of(thread, frame), &action->now);
+    bool ends_chain = frame->key / KEY_ARMED == ARMED_TO_END_CHAIN;
     frames_remove(thread, frame, &action->now);
+    if (ends_chain)
+        physical_end_chain(thread, &action->now);
 }
 
 static void end_region(struct thread *thread, struct action *action) {
@@ -140,9 +145,13 @@ void action_perform(struct thread *thread, struct action *action) {
 }
 
 static void follow(struct thread *thread, struct action *action, bool is_performed) {
+    uint32_t switches_seen = thread->switches_seen;
     thread->hidden = physical_hidden_call(action, is_performed);
     state_follow(thread, is_performed ? &(struct moment){0} : &action->now);
     thread->hidden.code = 0;
+    /* A tail caller that had to be found has left no mark. */
+    if (thread->switches_seen != switches_seen && action->kind == ACTION_ENTER)
+        action->is_tail_call |= physical_goes_on(thread->live.cursor, &action->call.frame);
 }
 
 void action_submit(struct thread *thread, struct action *action) {

@@ -12,20 +12,19 @@ static bool returns_at(const struct node *node, uintptr_t slot) {
     return slot - frame.site <= sizeof slot && is_physical(node) && physical_slot(&frame) == slot;
 }
 
-static bool goes_on(struct node *parent, const struct frame *frame) {
+bool physical_goes_on(struct node *parent, const struct frame *frame) {
     return frame_is_physical(frame) && returns_at(function_frame(parent), physical_slot(frame));
 }
 
 bool physical_is_irregular(struct node *parent, const struct frame *frame) {
-    return goes_on(parent, frame) &&
+    return physical_goes_on(parent, frame) &&
            (is_region(parent) || frame_of(parent).site != physical_slot(frame));
 }
 
 struct hidden_call physical_hidden_call(const struct action *action, bool is_performed) {
     const struct frame *frame = &action->call.frame;
     if (action->kind == ACTION_ENTER && frame_is_physical(frame))
-        return (struct hidden_call){is_performed || action->is_tail_call ? frame->key : 0,
-                                    physical_slot(frame), !is_performed};
+        return (struct hidden_call){frame->key, physical_slot(frame), !is_performed};
     bool is_exit = action->kind == ACTION_RETURN || action->kind == ACTION_TAIL_CALL;
     return (struct hidden_call){is_exit && !is_performed ? frame->key : 0, frame->site};
 }
@@ -63,7 +62,8 @@ static struct node *come_back_to(struct thread *thread, uintptr_t slot, struct a
 }
 
 bool physical_join_chain(struct thread *thread, struct action *action) {
-    return come_back_to(thread, physical_slot(&action->call.frame), action) != NULL;
+    return !frame_is_physical(&action->call.frame) ||
+           come_back_to(thread, physical_slot(&action->call.frame), action) != NULL;
 }
 
 void physical_leave(struct thread *thread, struct action *action) {
@@ -85,6 +85,8 @@ void physical_leave(struct thread *thread, struct action *action) {
         tail->is_timed |= open == thread->live.timed;
     tail->left_at = tail->is_timed ? moment_ticks(&action->now) : 0;
     tail->digest = action->value;
+    tail->slot = slot;
+    tail->return_address = action->is_late ? 0 : *(const uintptr_t *)slot;
     tail->outer = frame->parent;
     tail->limbo = (struct node){.key = KEY_ARMED,
                                 .parent = thread->live.cursor,
@@ -100,11 +102,21 @@ void physical_end_chain(struct thread *thread, struct moment *now) {
         frames_remove(thread, chain_start(frame, physical_slot(&top)), now);
 }
 
+static bool is_target(const struct thread *thread, const struct action *action) {
+    const struct call *call = &action->call;
+    if (frame_is_physical(&call->frame))
+        return action->value == thread->tail.digest &&
+               physical_goes_on(thread->live.cursor, &call->frame);
+    /* The hook of -finstrument-functions comes after the registers have changed. */
+    return !(call->frame.key & KEY_REGION) && !action->is_late &&
+           site_caller(call->frame.site) == (uint32_t)thread->tail.return_address &&
+           repair_return_slot(thread, call, NULL) == thread->tail.slot;
+}
+
 void physical_settle_tail_call(struct thread *thread, struct action *action) {
     struct tail *tail = &thread->tail;
     SHARED(thread->live.cursor) = tail->limbo.parent;
-    if (action && action->kind == ACTION_ENTER && action->value == tail->digest &&
-        goes_on(thread->live.cursor, &action->call.frame)) {
+    if (action && action->kind == ACTION_ENTER && is_target(thread, action)) {
         action->is_tail_call = true;
         return;
     }

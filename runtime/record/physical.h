@@ -16,6 +16,9 @@ static inline struct frame physical_frame_at(uintptr_t key, uintptr_t slot) {
     return (struct frame){key, slot - sizeof slot * hook_extra_words(key), 0};
 }
 
+/* True when this new frame has the return address of the function at `parent`. */
+bool physical_goes_on(struct node *parent, const struct frame *frame);
+
 /* True for a tail call whose caller the hooks would not see when it returns. */
 bool physical_is_irregular(struct node *parent, const struct frame *frame);
 
@@ -39,6 +42,14 @@ void physical_shorten_chain(struct thread *thread, uintptr_t key, struct moment 
 
 /* Ends the chain at the cursor, since its tail call gets no frame. */
 void physical_end_chain(struct thread *thread, struct moment *now);
+
+/*
+ * A tail call into code with -finstrument-functions. This value in the armed byte sends its exit to
+ * the runtime, timed or not. If the frame is armed anew, the next hook ends the chain instead.
+ */
+enum {
+    ARMED_TO_END_CHAIN = 2
+};
 
 static inline bool physical_awaits_tail_call(const struct thread *thread) {
     return thread->live.cursor == &thread->tail.limbo;

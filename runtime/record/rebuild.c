@@ -158,25 +158,32 @@ struct frame_list rebuild_frames(struct thread *thread, struct frame_list known)
     return search.result;
 }
 
-static bool find_caller(void *bottom, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
+struct caller {
+    uintptr_t bottom; /* of its frame */
+    bool is_found;
+};
+
+static bool find_caller(void *argument, uintptr_t ip, uintptr_t function, uintptr_t return_slot) {
     (void)ip;
-    if (entry_hook_is_known(function))
-        return false;
-    *(uintptr_t *)bottom = return_slot;
-    return true;
+    struct caller *caller = argument;
+    caller->is_found = entry_hook_is_known(function);
+    if (!caller->is_found)
+        caller->bottom = return_slot;
+    return !caller->is_found;
 }
 
-static void unwind_to_caller(void *bottom) {
-    unwind_own_stack(find_caller, bottom);
+static void unwind_to_caller(void *caller) {
+    unwind_own_stack(find_caller, caller);
 }
 
 void rebuild_anchor_region(struct call *call) {
     struct function *region = (struct function *)(call->frame.key & ~KEY_REGION);
     /* The code between the caller and the API, such as Fortran's binding, is measured once. */
     if (!region->frame_size) {
-        uintptr_t bottom = 0;
-        workbench_run(unwind_to_caller, &bottom);
-        region->frame_size = (uint32_t)(most(bottom, call->stack + sizeof bottom) - call->stack);
+        struct caller caller = {0};
+        workbench_run(unwind_to_caller, &caller);
+        bool is_above = caller.is_found && caller.bottom > call->stack;
+        region->frame_size = (uint32_t)(is_above ? caller.bottom - call->stack : sizeof(uintptr_t));
     }
     call->frame.site = BEGUN_WITH_HOOKS_OFF;
     call->frame.stack_mark = stack_mark_of(call->stack + region->frame_size);

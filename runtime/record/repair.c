@@ -140,6 +140,9 @@ static struct node *outermost_gone(const struct thread *thread, struct node *fra
     struct node *last = NULL;
     for (; frame->parent && depth_of(thread, frame) > depth;
          frame = function_frame(frame->parent)) {
+        /* Physical frames may have tail-called the function that the call was inlined into. */
+        if (is_physical(frame) && last && !gone && !is_new_frame)
+            break;
         last = frame;
         /* Inlined calls share their host's return address, and no hook is open twice in a frame. */
         if (frame_is_physical(call) || is_physical(frame) ||

@@ -81,6 +81,7 @@ struct folding {
 struct tail {
     struct node limbo;  /* the cursor meanwhile, so that the next hook goes to the runtime */
     struct node *outer; /* the parent of the chain */
+    uintptr_t slot, return_address;
     uint64_t digest, left_at;
     bool is_timed;
 };

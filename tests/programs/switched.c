@@ -1,5 +1,6 @@
 /* Scenes in which calls begin while their hooks are off. The argument names one. */
 #define _GNU_SOURCE 1
+#include "no_code_writes.h"
 #include "plugin.h"
 #include "probe.h"
 
@@ -120,6 +121,18 @@ UNTRACED static void unload(void) {
     }
 }
 
+UNTRACED static void confine_child(void) {
+    prof_pause();
+    await_hooks_off();
+    pid_t child = fork();
+    if (child == 0) {
+        forbid_code_writes();
+        prof_resume();
+        exit(0);
+    }
+    REQUIRE(status_of(child) == 0);
+}
+
 int main(int count, char **words) {
     const char *scene = words[count - 1];
     if (is(scene, "cold"))
@@ -136,6 +149,8 @@ int main(int count, char **words) {
         play_off(handler);
     if (is(scene, "chain"))
         chain();
+    if (is(scene, "confined"))
+        confine_child();
     if (is(scene, "unload"))
         unload();
 }

@@ -19,7 +19,9 @@ contains
     integer, intent(in) :: step
     integer, volatile :: own
     own = step
+    call prof_region_begin('phase')
     call sweep()
+    call prof_region_end()
     own = 0
   contains
     subroutine sweep()
