@@ -77,6 +77,7 @@ struct live_thread {
     struct node *cursor; /* the innermost frame */
     struct node **table; /* for the runtime */
     uintptr_t table_mask;
+    struct tally *const *tally_groups;
     struct node *timed;  /* the innermost frame that is on the timeline */
     uint64_t last_ticks; /* of the last event */
     union live_fill fill;

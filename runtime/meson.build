@@ -21,13 +21,13 @@ sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directo
 cc.has_header('libunwind.h', required: true)
 
 runtime_lib = static_library('runtime',
-  arch / 'arch.c', arch / 'calls.c', arch / 'sites.c', arch / 'stacks.S',
+  arch / 'arch.c', arch / 'calls.c', arch / 'counter.c', arch / 'sites.c', arch / 'stacks.S',
   'base/clock.c', 'base/keeper.c', 'base/map.c', 'base/memory.c', 'base/message.c',
   'base/settings.c', 'base/slot.c', 'base/workbench.c',
   'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/run_folder.c',
   'names/debug_file.c', 'names/functions.c', 'names/modules.c', 'names/rules.c',
   'unwind/eh_frame.c', 'unwind/expression.c', 'unwind/recipe.c', 'unwind/step.c', 'unwind/unwind.c',
-  'patch/patcher.c', 'patch/switches.c', 'patch/xray.c',
+  'patch/counters.c', 'patch/patcher.c', 'patch/switches.c', 'patch/xray.c',
   'record/callbacks.c', 'record/counting.c', 'record/entry_hooks.c', 'record/physical.c',
   'record/rebuild.c',
   'record/actions.c', 'record/coroutines.c', 'record/deferred.c', 'record/folding.c',

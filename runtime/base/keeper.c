@@ -23,14 +23,20 @@ enum {
     ASKED
 };
 
+enum {
+    AWAKE,
+    DOZING,
+    HURRIED,
+};
+
 static struct keeper {
     uint32_t tid; /* the kernel clears it when the thread is gone */
-    uint32_t turn;
+    uint32_t turn, pace;
     long (*job)(void *);
     void *argument;
     long result;
     uint64_t (*chore)(void);
-    bool stopping;
+    bool stopping, was_hurried;
 } keeper;
 
 struct file_request {
@@ -117,8 +123,10 @@ static void serve(void) {
             system_wake(&keeper.turn);
         }
         uint64_t now_ns = system_time_ns(CLOCK_MONOTONIC);
-        if (now_ns >= due_ns) {
+        if (now_ns >= due_ns || SHARED(keeper.pace) == HURRIED) {
             uint64_t (*chore)(void) = SHARED(keeper.chore);
+            keeper.was_hurried =
+                __atomic_exchange_n(&keeper.pace, AWAKE, __ATOMIC_RELAXED) == HURRIED;
             due_ns = now_ns + (chore ? chore() : NS_PER_MS);
         }
         if (now_ns >= follow_ns) {
@@ -212,6 +220,22 @@ long keeper_call(long (*job)(void *), void *argument) {
 
 void keeper_repeat(uint64_t (*chore)(void)) {
     __atomic_store_n(&keeper.chore, chore, __ATOMIC_RELEASE);
+}
+
+bool keeper_was_hurried(void) {
+    return keeper.was_hurried;
+}
+
+void keeper_doze(void) {
+    SHARED(keeper.pace) = DOZING;
+}
+
+void keeper_hurry(void) {
+    uint32_t dozing = DOZING;
+    if (SHARED(keeper.pace) == DOZING &&
+        __atomic_compare_exchange_n(&keeper.pace, &dozing, HURRIED, false, __ATOMIC_RELEASE,
+                                    __ATOMIC_RELAXED))
+        SYSTEM(futex, &keeper.turn, FUTEX_WAKE_PRIVATE, INT32_MAX);
 }
 
 long keeper_read_file(const char *path, char *buffer, size_t capacity) {

@@ -9,11 +9,19 @@
 #ifndef PROFRT_KEEPER_H
 #define PROFRT_KEEPER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* Returns 0 or -errno. */
 long keeper_start(void);
+
+/* For a chore: the next wait is a long one, which keeper_hurry() may end, and whether one was. */
+void keeper_doze(void);
+bool keeper_was_hurried(void);
+
+/* Signal-safe, from any thread. Costs nothing unless the keeper dozes. */
+void keeper_hurry(void);
 
 /* The rest needs the workbench's lock. Results are -errno on failure. */
 

@@ -13,7 +13,9 @@ static pthread_key_t key;
 
 const struct node no_node = {.key = UINTPTR_MAX};
 static const struct node *const no_table[] = {&no_node};
-const struct live_thread slot_blank = {.cursor = (struct node *)&no_node,
+struct tally *no_tally_groups[TALLY_GROUPS];
+const struct live_thread slot_blank = {.tally_groups = no_tally_groups,
+                                       .cursor = (struct node *)&no_node,
                                        .table = (struct node **)no_table};
 
 static intptr_t locate(pthread_key_t new_key) {

@@ -13,6 +13,7 @@ extern intptr_t slot_offset;
 /* A thread in whose table no call is found, so that every hook passes on to the runtime. */
 extern const struct live_thread slot_blank;
 extern const struct node no_node;
+extern struct tally *no_tally_groups[TALLY_GROUPS];
 
 /*
  * At the start, and again in a forked child, whose new threads may get descriptors in which the

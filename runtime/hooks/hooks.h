@@ -12,15 +12,18 @@
 
 /* One for each module. A page of its own, which a forked child finds zeroed. */
 struct hooks_link {
-    /* Where each thread keeps its live_thread, from the thread pointer; 0 until it is known. */
+    /*
+     * Where each thread keeps its live_thread, counted from ZERO_THREAD_WORD. So while it is 0, a
+     * hook that does not test it finds no thread.
+     */
     _Alignas(ARCH_PAGE_SIZE) intptr_t slot;
-    intptr_t inline_slot; /* that, less ZERO_THREAD_WORD; while it is 0, every thread finds NULL */
     intptr_t counting_slot;              /* set instead in light mode */
     bool ignores_entries, ignores_exits; /* these count only while the slots are 0 */
 };
 
 _Static_assert(offsetof(struct hooks_link, slot) == LINK_SLOT &&
-                   offsetof(struct hooks_link, inline_slot) == LINK_INLINE_SLOT &&
+                   offsetof(struct live_thread, tally_groups) == THREAD_TALLY_GROUPS &&
+                   sizeof(struct tally) == TALLY_SIZE &&
                    offsetof(struct hooks_link, counting_slot) == LINK_COUNTING_SLOT &&
                    offsetof(struct hooks_link, ignores_entries) == LINK_IGNORES_ENTRIES &&
                    offsetof(struct hooks_link, ignores_exits) == LINK_IGNORES_EXITS &&
@@ -71,7 +74,7 @@ void profrt_hook_return(struct hook_registers *saved, struct hooks_link *link, u
 
 static inline struct live_thread *hooks_thread(struct hooks_link *link) {
     intptr_t slot = link->slot;
-    return LIKELY(slot) ? arch_thread_word(slot) : NULL;
+    return LIKELY(slot) ? arch_thread_word(slot + ZERO_THREAD_WORD) : NULL;
 }
 
 /* Tells apart the calls of a function, and its inlined copies. */
@@ -119,7 +122,8 @@ static inline uint32_t table_counting_index(uintptr_t key) {
 
 /* Light mode's whole work: a node there points to the count instead of a parent. */
 static inline bool hooks_count(struct hooks_link *link, uintptr_t key) {
-    struct live_thread *thread = link->counting_slot ? arch_thread_word(link->counting_slot) : NULL;
+    struct live_thread *thread =
+        link->counting_slot ? arch_thread_word(link->counting_slot + ZERO_THREAD_WORD) : NULL;
     if (!thread)
         return link->ignores_entries;
     struct node *node = table_entry(thread, table_counting_index(key));

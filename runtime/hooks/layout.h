@@ -16,10 +16,9 @@
 #define HOOKS_SECTION .profrt_hooks
 
 #define LINK_SLOT 0
-#define LINK_INLINE_SLOT 8
-#define LINK_COUNTING_SLOT 16
-#define LINK_IGNORES_ENTRIES 24
-#define LINK_IGNORES_EXITS 25
+#define LINK_COUNTING_SLOT 8
+#define LINK_IGNORES_ENTRIES 16
+#define LINK_IGNORES_EXITS 17
 
 /* From the thread pointer: `sysinfo`, which 64-bit C libraries leave at zero. */
 #define ZERO_THREAD_WORD 32
@@ -27,6 +26,11 @@
 #define THREAD_CURSOR 0
 #define THREAD_TABLE 8
 #define THREAD_TABLE_MASK 16
+#define THREAD_TALLY_GROUPS 24
+
+#define TALLY_SIZE 16
+#define TALLIES_A_GROUP 64
+#define TALLY_GROUPS 512
 
 #define NODE_KEY 0
 #define NODE_ARMED 7 /* the byte of the key, and of the site */

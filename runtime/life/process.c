@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "counters.h"
 #include "entry_hooks.h"
 #include "folding.h"
 #include "fork.h"
@@ -114,6 +115,7 @@ static void start_trace(void *collecting) {
     unwind_start();
     functions_start();
     switches_start(entry_hook_is_known);
+    counters_withdraw();
     tallies_start();
     roster_start();
     folding_start();

@@ -1,6 +1,7 @@
 /* The runtime's entry points: each finds the thread, and hands on to the part that does the work.
  */
 #include "actions.h"
+#include "counters.h"
 #include "entry_hooks.h"
 #include "fork.h"
 #include "instance.h"
@@ -56,15 +57,14 @@ static void link_hooks(struct hooks_link *link) {
     bool collecting = process_is_collecting();
     if (!collecting && state_has_ended()) {
         link->ignores_entries = link->ignores_exits = true;
-        link->slot = link->inline_slot = link->counting_slot = 0;
+        link->slot = link->counting_slot = 0;
     }
     if (!collecting)
         return;
     intptr_t *slot = settings.mode == MODE_LIGHT ? &link->counting_slot : &link->slot;
-    if (*slot != slot_offset) {
+    if (*slot != slot_offset - ZERO_THREAD_WORD) {
         fork_wipe_in_child(link, sizeof *link);
-        *slot = slot_offset;
-        link->inline_slot = link->slot ? link->slot - ZERO_THREAD_WORD : 0;
+        *slot = slot_offset - ZERO_THREAD_WORD;
     }
     if (settings.mode == MODE_LIGHT && switches_are_stuck())
         link->ignores_exits = true;
@@ -92,6 +92,7 @@ static void load(uintptr_t entry_hook, uintptr_t exit_hook) {
 static void forget_code(uintptr_t start, uintptr_t end) {
     functions_forget(start, end);
     switches_forget(start, end);
+    counters_withdraw();
     entry_hooks_forget(start, end);
     unwind_forget(start, end);
     state_announce(&state.code_changes);
@@ -100,7 +101,8 @@ static void forget_code(uintptr_t start, uintptr_t end) {
 static void forget_module(void *code) {
     uint64_t in_file = 0;
     struct module *module = modules_find((uintptr_t)code, &in_file);
-    if (module && !module->is_program)
+    /* The program and the library with this runtime stay until the process ends. */
+    if (module && !module->is_program && module != modules_find((uintptr_t)forget_module, &in_file))
         modules_unload(module, forget_code);
 }
 
@@ -151,6 +153,7 @@ static void replace_filter(void *argument) {
     request->result = rules_replace(request->rules);
     if (request->result != 0)
         return;
+    counters_withdraw();
     switches_reconsider(state_announce_switches);
     state_announce(&state.rules_changes);
 }

@@ -15,8 +15,8 @@
 
 enum {
     /* Rounds take no more than one part in so many of a core, however many threads there are. */
-    REST_FACTOR = 80,
-    LEAST_REST_NS = 1000000,
+    REST_FACTOR = 125,
+    LEAST_REST_NS = 2000000,
     MOST_REST_NS = 250000000,
     ROUNDS_AVERAGED = 16,
     OUTLIER_FACTOR = 4,

@@ -17,6 +17,7 @@ struct function {
     uint8_t verdict;     /* of the filter in force */
     bool is_short;       /* a path to it has been folded */
     bool is_in_cycle;    /* of tail calls */
+    bool ends_chains;    /* so it keeps its hooks, excluded or not */
     bool catches;        /* an exception has ended in an inlined copy of it */
     uint32_t size;       /* of its code; 0 when not known */
     uint32_t frame_size; /* up to its return address, as last seen */

@@ -42,6 +42,10 @@ bool patcher_write(uintptr_t address, const void *code, size_t size) {
     return keeper_call(write_code, &(struct request){address, code, size}) > 0;
 }
 
+bool patcher_write_now(uintptr_t address, const void *code, size_t size) {
+    return write_code(&(struct request){address, code, size});
+}
+
 bool patcher_switch(const struct call_switch *call, bool on) {
     long descriptor = memory_descriptor();
     uint8_t code[CALL_MAX_SIZE] = {0};
@@ -52,7 +56,7 @@ bool patcher_switch(const struct call_switch *call, bool on) {
         if (code[i] != call->code[i])
             return false;
     const uint8_t *wanted = on ? call->code : &call->off_byte;
-    return code[0] == *wanted || write_code(&(struct request){call->address, wanted, 1});
+    return code[0] == *wanted || patcher_write_now(call->address, wanted, 1);
 }
 
 bool patcher_works(void) {

@@ -15,6 +15,8 @@ bool patcher_write(uintptr_t address, const void *code, size_t size);
 
 /* The rest is for the keeper. */
 
+bool patcher_write_now(uintptr_t address, const void *code, size_t size);
+
 /* Leaves code alone that is no longer the call that was described. */
 bool patcher_switch(const struct call_switch *call, bool on);
 

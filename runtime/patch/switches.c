@@ -28,7 +28,7 @@ struct site {
 
 /* A forked child keeps all this, as it keeps the code. */
 static struct {
-    struct map by_return;
+    struct map by_return, noted_tail_calls;
     struct site *newest, *tended;
     bool (*can_be_found)(uintptr_t code);
     uint32_t count, resumers;
@@ -49,7 +49,7 @@ static bool is_unwanted(uintptr_t hook_return, bool is_exit) {
         return false;
     const struct function *function = function_at(hook_return);
     bool in_focus = true;
-    return function && !(function->verdict & FILTER_FOCUS) &&
+    return function && !function->ends_chains && !(function->verdict & FILTER_FOCUS) &&
            filter_decide(rules_policy, function->verdict, 0, &in_focus) == FILTER_SKIP;
 }
 
@@ -97,6 +97,7 @@ static void take_offer(void *argument) {
         __atomic_store_n(&switches.needs_rescan, true, __ATOMIC_RELEASE);
     switches.has_unwanted |= site->is_unwanted;
     offer->site = site;
+    keeper_hurry();
 }
 
 static bool should_be_off(const struct site *site, bool all_off) {
@@ -140,7 +141,7 @@ bool switches_note_pause(uint64_t ticks, bool (*is_still_paused)(void)) {
     return true;
 }
 
-bool switches_tend(void) {
+void switches_tend(void) {
     if (__atomic_exchange_n(&switches.needs_rescan, false, __ATOMIC_ACQUIRE))
         switches.tended = NULL;
     struct site *newest = __atomic_load_n(&switches.newest, __ATOMIC_ACQUIRE);
@@ -151,7 +152,6 @@ bool switches_tend(void) {
                 site->call.size = 0;
         }
     switches.tended = newest;
-    return switches.all_off || switches.has_unwanted;
 }
 
 struct turning_on {
@@ -160,18 +160,52 @@ struct turning_on {
     bool any, has_failed;
 };
 
+static long restore_wanted(void *has_failed) {
+    for (struct site *site = switches.newest; site; site = site->next)
+        if (site->is_off && site->call.size && !should_be_off(site, switches.all_off)) {
+            *(bool *)has_failed |= !patcher_switch(&site->call, true) && !patcher_works();
+            site->is_off = false;
+        }
+    patcher_publish();
+    return 0;
+}
+
+static void keep_hooks(void *function) {
+    ((struct function *)function)->ends_chains = true;
+    bool any = false;
+    for (struct site *site = switches.newest; site; site = site->next)
+        if (site->is_unwanted && site->call.size && function_at(site->hook_return) == function) {
+            site->is_unwanted = false;
+            any = true;
+        }
+    if (any)
+        keeper_call(restore_wanted, &(bool){false});
+}
+
+void switches_keep_tail_callee(uintptr_t hook_return) {
+    if (hook_return && is_unwanted(hook_return, false))
+        workbench_run_locked(keep_hooks, function_at(hook_return));
+}
+
+static void look_behind_tail_call(void *hook_return) {
+    map_put(&switches.noted_tail_calls, (uintptr_t)hook_return, &switches);
+    switches_keep_tail_callee(call_find_entry(call_tail_target((uintptr_t)hook_return)));
+}
+
+void switches_note_tail_call(uintptr_t hook_return) {
+    if (switches.has_unwanted && !map_find(&switches.noted_tail_calls, hook_return))
+        workbench_run_locked(look_behind_tail_call, (void *)hook_return);
+}
+
 static long turn_on(void *argument) {
     struct turning_on *job = argument;
     job->any = switches.all_off;
     switches.all_off = false;
-    for (struct site *site = switches.newest; site; site = site->next) {
-        job->any |= site->is_unwanted && job->also_unwanted;
-        site->is_unwanted &= !job->also_unwanted;
-        if (site->is_off && !site->is_unwanted && site->call.size)
-            job->has_failed |= !patcher_switch(&site->call, true) && !patcher_works();
-        site->is_off &= site->is_unwanted;
+    for (struct site *site = switches.newest; site && job->also_unwanted; site = site->next) {
+        job->any |= site->is_unwanted;
+        site->is_unwanted = false;
     }
-    patcher_publish();
+    restore_wanted(&job->has_failed);
     if (job->any)
         job->announce();
     /* Last, since another resuming thread that sees this goes on at once. */
@@ -204,16 +238,19 @@ void switches_reconsider(void (*announce)(void)) {
     if (switches.has_unwanted)
         ask_keeper_to_turn_on(&(struct turning_on){.also_unwanted = true, .announce = announce});
     switches.has_unwanted = false;
+    map_clear(&switches.noted_tail_calls);
 }
 
 void switches_start(bool (*can_be_found)(uintptr_t code)) {
     switches.can_be_found = can_be_found;
+    switches.noted_tail_calls = (struct map){0};
     switches.resumers = 0;
     switches.needs_rescan = true;
 }
 
 /* The sites stay, since a library that is loaded again mostly gets the same addresses. */
 void switches_forget(uintptr_t start, uintptr_t end) {
+    map_remove_range(&switches.noted_tail_calls, start, end);
     for (struct site *site = switches.newest; site; site = site->next)
         if (site->hook_return >= start && site->hook_return < end) {
             SHARED(site->call.size) = 0;

@@ -25,6 +25,13 @@ void switches_reconsider(void (*announce)(void));
  */
 bool switches_offer(uintptr_t hook_return, bool is_exit, bool is_paused);
 
+/*
+ * The exit of a function that is tail-called ends its caller too, so its hooks must stay on. These
+ * take the target's entry hook, and the caller's exit hook.
+ */
+void switches_keep_tail_callee(uintptr_t hook_return);
+void switches_note_tail_call(uintptr_t hook_return);
+
 /* True for an entry hook that is off, or about to be, for longer than a pause. */
 bool switches_is_unwanted(uintptr_t hook_return);
 
@@ -46,7 +53,7 @@ void switches_end_resume(void);
 /* True when a pause that has lasted so long has just begun to turn calls off. */
 bool switches_note_pause(uint64_t ticks, bool (*is_still_paused)(void));
 
-/* Turns off what has been offered. True while more offers are likely. */
-bool switches_tend(void);
+/* Turns off what has been offered. */
+void switches_tend(void);
 
 #endif

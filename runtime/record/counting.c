@@ -1,5 +1,6 @@
 #include "counting.h"
 
+#include "counters.h"
 #include "nodes.h"
 #include "rules.h"
 #include "switches.h"
@@ -26,6 +27,20 @@ static void remember(struct thread *thread, uintptr_t key, struct tally *tally) 
     table_add(thread, table_counting_index(key), table_counting_index(key + 16), node);
 }
 
+static void offer_to_counters(struct thread *thread, uintptr_t key, const struct function *function,
+                              struct tally *tally) {
+    struct tables *tables = &thread->tables;
+    uint32_t group = function->id / TALLIES_A_GROUP;
+    if (!tables->tally_groups) {
+        tables->tally_groups = memory_allocate(sizeof no_tally_groups);
+        table_open(thread);
+    }
+    if (!tables->tally_groups || group >= TALLY_GROUPS)
+        return;
+    tables->tally_groups[group] = tally - function->id % TALLIES_A_GROUP;
+    counters_request(key, function);
+}
+
 void counting_enter(struct thread *thread, const struct frame *frame) {
     status_set(STATUS_SAW_CALLS);
     if (thread->recording)
@@ -40,6 +55,9 @@ void counting_enter(struct thread *thread, const struct frame *frame) {
         return;
     struct tally *tally = is_counted ? tallies_count(thread, function) : NULL;
     /* A tally that threads share needs an atomic addition, which the hooks do not make. */
-    if (!(frame->key & KEY_REGION) && !(is_counted && thread->tree.tallies_are_full))
-        remember(thread, frame->key, tally);
+    if (frame->key & KEY_REGION || (is_counted && thread->tree.tallies_are_full))
+        return;
+    remember(thread, frame->key, tally);
+    if (tally && frame_is_physical(frame))
+        offer_to_counters(thread, frame->key, function, tally);
 }

@@ -1,6 +1,7 @@
 #include "folding.h"
 
 #include "budget.h"
+#include "keeper.h"
 #include "settings.h"
 
 enum {
@@ -28,10 +29,12 @@ struct timed_entry {
 static struct {
     uint64_t events, price;
     uint64_t first_room;
+    bool has_folded;
 } shared;
 
 void folding_start(void) {
     shared.events = 0;
+    shared.has_folded = false;
     shared.price = LEAST_PRICE;
     shared.first_room = budget_paced_room(0);
 }
@@ -40,6 +43,10 @@ void folding_set_price(uint64_t now, uint32_t busy_threads) {
     uint64_t calls = budget_paced_room(now) / BYTES_A_CALL / most(busy_threads, 1);
     uint64_t price = HORIZON * (now + TICKS_PER_SECOND) / most(calls, 1);
     SHARED(shared.price) = settings.keep == KEEP_LAST ? LEAST_PRICE : most(price, LEAST_PRICE);
+}
+
+bool folding_has_folded(void) {
+    return SHARED(shared.has_folded);
 }
 
 static uint64_t debt_of(const struct thread *thread, uint64_t now, uint64_t price) {
@@ -78,6 +85,9 @@ void folding_note_entry(struct thread *thread, const struct node *frame, uint64_
 
 static void fold(struct node *frame) {
     frame->bits |= NODE_FOLDED | NODE_WAS_FOLDED;
+    if (!shared.has_folded)
+        SHARED(shared.has_folded) = true;
+    keeper_hurry();
     struct function *function = is_region(frame) ? NULL : function_at(key_of(frame));
     if (function)
         function->is_short = true;

@@ -79,6 +79,7 @@ void physical_leave(struct thread *thread, struct action *action) {
         frames_remove(thread, frame, &action->now);
         return;
     }
+    switches_note_tail_call(action->call.frame.key);
     struct tail *tail = &thread->tail;
     tail->is_timed = false;
     for (struct node *open = thread->live.cursor; open != frame->parent; open = open->parent)

@@ -12,7 +12,8 @@
 enum {
     /* With many threads, rounds are fewer and count for more. */
     THREADS_A_MS = 512,
-    IDLE_PERIOD_MS = 20,
+    DOZE_MS = 10,
+    HURRY = 20 * TICKS_PER_MS,
     BUSY_TICKS = 100 * TICKS_PER_MS,
     COPY_PERIOD_MS = 500,
     FIRST_REFILL = 8 * TICKS_PER_MS,
@@ -20,7 +21,8 @@ enum {
 };
 
 static struct sampler {
-    uint32_t weight;
+    uint32_t weight, period_ms;
+    uint64_t hurried_until;
     uint64_t copy_due_ns, refill_due;
 } sampler;
 
@@ -46,10 +48,26 @@ static void sample(struct thread *thread, uint64_t now) {
     }
 }
 
+/* Each round takes some 10 microseconds from a thread on the same core, so few are made in vain. */
+static uint32_t choose_period_ms(uint64_t now, uint32_t threads) {
+    if (keeper_was_hurried())
+        sampler.hurried_until = now + HURRY;
+    bool is_long_pause = window_is_paused(SHARED(live->window)) &&
+                         ticks_between(SHARED(state.toggled_at), now) > HURRY;
+    bool needs_samples =
+        !is_long_pause && (folding_has_folded() || status_has(STATUS_PATHS_MERGED));
+    if (needs_samples || now < sampler.hurried_until)
+        return 1 + threads / THREADS_A_MS;
+    keeper_doze();
+    return DOZE_MS;
+}
+
 uint64_t sampler_round(void) {
     uint64_t now = 0;
     uint64_t now_ns = 0;
     clock_calibrate(&now, &now_ns);
+    uint64_t passed_ms = (now_ns - live->status.ns + NS_PER_MS / 2) / NS_PER_MS;
+    sampler.weight = (uint32_t)least(most(passed_ms, 1), sampler.period_ms);
     live->status.ticks = now;
     live->status.ns = now_ns;
     uint32_t threads = 0;
@@ -63,7 +81,7 @@ uint64_t sampler_round(void) {
     }
     folding_set_price(now, busy_threads);
     /* In an emptied table, the calls that are hot now come first and get the best places. */
-    if (now >= sampler.refill_due) {
+    if (now >= sampler.refill_due && settings.mode != MODE_LIGHT) {
         sampler.refill_due = now + least(2 * now, LONGEST_REFILL_PERIOD);
         state_announce(&state.code_changes);
     }
@@ -73,15 +91,14 @@ uint64_t sampler_round(void) {
         if (disk_refresh_copy() < 0)
             status_set(STATUS_UNSAVED);
     }
-    bool needs_samples = settings.mode == MODE_AUTO || status_has(STATUS_PATHS_MERGED);
-    needs_samples |= state_tend_switches(now);
-    sampler.weight = 1 + threads / THREADS_A_MS;
-    return (needs_samples ? sampler.weight : IDLE_PERIOD_MS) * NS_PER_MS;
+    state_tend_switches(now);
+    sampler.period_ms = choose_period_ms(now, threads);
+    return sampler.period_ms * NS_PER_MS;
 }
 
 void sampler_start(void) {
     sampler =
-        (struct sampler){.weight = 1, .copy_due_ns = 10 * NS_PER_MS, .refill_due = FIRST_REFILL};
+        (struct sampler){.period_ms = 1, .copy_due_ns = 10 * NS_PER_MS, .refill_due = FIRST_REFILL};
     clock_calibrate(&live->status.ticks, &live->status.ns);
     keeper_repeat(sampler_round);
 }

@@ -1,6 +1,8 @@
 #include "state.h"
 
+#include "counters.h"
 #include "deferred.h"
+#include "keeper.h"
 #include "roster.h"
 #include "settings.h"
 #include "switches.h"
@@ -41,8 +43,10 @@ void state_announce_switches(void) {
 bool state_set_paused(bool paused) {
     bool were_off = !paused && switches_begin_resume(state_announce_switches);
     toggle(paused);
-    if (!paused)
+    if (!paused) {
         switches_end_resume();
+        keeper_hurry();
+    }
     return were_off;
 }
 
@@ -50,10 +54,14 @@ static bool is_paused(void) {
     return window_is_paused(__atomic_load_n(&live->window, __ATOMIC_SEQ_CST));
 }
 
-bool state_tend_switches(uint64_t now) {
-    if (is_paused() && switches_note_pause(ticks_between(SHARED(state.toggled_at), now), is_paused))
+void state_tend_switches(uint64_t now) {
+    if (!is_paused()) {
+        counters_install_requested();
+    } else if (switches_note_pause(ticks_between(SHARED(state.toggled_at), now), is_paused)) {
+        counters_remove_all(NULL);
         state_announce(&state.code_changes);
-    return switches_tend() || is_paused();
+    }
+    switches_tend();
 }
 
 static void stop_recording(struct thread *thread, uint64_t now) {

@@ -23,8 +23,8 @@ void state_announce(uint32_t *changes);
 void state_announce_switches(void);
 void state_alert_all(void);
 
-/* For the keeper. True when it should call again soon. */
-bool state_tend_switches(uint64_t now);
+/* For the keeper. */
+void state_tend_switches(uint64_t now);
 
 /* Brings the thread up to date, after thread_alert(). */
 void state_follow(struct thread *thread, struct moment *now);

@@ -35,10 +35,12 @@ void table_open(struct thread *thread) {
     if (!*entries)
         return;
     SHARED(thread->live.table) = *entries;
+    SHARED(thread->live.tally_groups) =
+        thread->recording && tables->tally_groups ? tables->tally_groups : no_tally_groups;
     __atomic_store_n(&thread->live.table_mask, (tables->size - 1) * (uintptr_t)ENTRY_SIZE,
                      __ATOMIC_SEQ_CST);
     if (SHARED(thread->alert))
-        SHARED(thread->live.table_mask) = 0;
+        thread_alert(thread);
 }
 
 void tables_clear(struct thread *thread) {

@@ -3,10 +3,6 @@
 #include "journal.h"
 #include "workbench.h"
 
-enum {
-    TALLIES_A_BLOCK = 64
-};
-
 static struct tallies {
     struct map shared;
     struct live_block *all;
@@ -23,22 +19,22 @@ static void fulfil(void *argument) {
     if (map_find(order->map, order->group + 1))
         return;
     struct live_block *block = blocks_allocate(
-        BLOCK_TALLIES, sizeof *block + TALLIES_A_BLOCK * sizeof(struct tally), order->need);
+        BLOCK_TALLIES, sizeof *block + TALLIES_A_GROUP * sizeof(struct tally), order->need);
     if (!block)
         return;
-    block->owner = order->group * TALLIES_A_BLOCK;
-    block->used = TALLIES_A_BLOCK;
+    block->owner = order->group * TALLIES_A_GROUP;
+    block->used = TALLIES_A_GROUP;
     block->next = tallies.all;
     tallies.all = block;
     map_put(order->map, order->group + 1, live_block_contents(block));
 }
 
 static struct tally *find(struct map *map, uint32_t function, enum need need, bool may_order) {
-    struct order order = {map, function / TALLIES_A_BLOCK, need};
+    struct order order = {map, function / TALLIES_A_GROUP, need};
     struct tally *group = map_find(map, order.group + 1);
     if (!group && may_order && workbench_run_locked(fulfil, &order))
         group = map_find(map, order.group + 1);
-    return group ? group + function % TALLIES_A_BLOCK : NULL;
+    return group ? group + function % TALLIES_A_GROUP : NULL;
 }
 
 struct tally *tallies_shared(const struct function *function) {

@@ -10,6 +10,7 @@
 #include "functions.h"
 #include "hooks.h"
 #include "memory.h"
+#include "slot.h"
 #include "system.h"
 
 /* A key with this bit fails the hooks' comparison, which sends the call to the runtime. */
@@ -56,7 +57,8 @@ struct tree {
 };
 
 struct tables {
-    struct node **entries[2]; /* by `recording` */
+    struct node **entries[2];    /* by `recording` */
+    struct tally **tally_groups; /* for inline counters */
     uint32_t size, additions;
 };
 
@@ -187,6 +189,7 @@ static inline uint32_t shown_function(const struct node *node) {
 static inline void thread_alert(struct thread *thread) {
     __atomic_store_n(&thread->alert, 1, __ATOMIC_RELEASE);
     __atomic_store_n(&thread->live.table_mask, 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&thread->live.tally_groups, no_tally_groups, __ATOMIC_RELEASE);
     struct node *armed = NULL;
     for (int tries = 0; tries < 4 && armed != SHARED(thread->live.cursor); tries++) {
         armed = SHARED(thread->live.cursor);

@@ -53,9 +53,7 @@ static inline bool arch_has_thread_pointer(void) {
 
 /* The word at this offset from the thread pointer. */
 static inline void *arch_thread_word(intptr_t offset) {
-    void *word;
-    __asm__ volatile("mov %%fs:(%1), %0" : "=r"(word) : "r"(offset));
-    return word;
+    return *(void *volatile __seg_fs *)offset;
 }
 
 static inline void arch_set_thread_word(intptr_t offset, void *word) {
@@ -63,7 +61,7 @@ static inline void arch_set_thread_word(intptr_t offset, void *word) {
 }
 
 static inline char *arch_thread_pointer(void) {
-    return arch_thread_word(0);
+    return __builtin_thread_pointer();
 }
 
 /* In a function with no frame, where its return address is. */

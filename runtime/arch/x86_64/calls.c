@@ -83,14 +83,25 @@ uintptr_t call_direct_target(uintptr_t return_address) {
     return is_direct ? behind_stub(target_of(return_address)) : 0;
 }
 
-uintptr_t call_jumps_to_entry(uintptr_t hook_return) {
-    uintptr_t code = hook_return;
+/* Where the direct jump here leads, or 0. */
+static uintptr_t behind_jump(uintptr_t code) {
     skip(&code, CODE(SLED_END));
     if (skip(&code, CODE("\xe9")))
-        code = target_of(code + sizeof(int32_t));
-    else if (skip(&code, CODE("\xeb")))
-        code += 1 + (uintptr_t) * (const int8_t *)code;
-    else
+        return target_of(code + sizeof(int32_t));
+    return skip(&code, CODE("\xeb")) ? code + 1 + (uintptr_t) * (const int8_t *)code : 0;
+}
+
+uintptr_t call_tail_target(uintptr_t hook_return) {
+    uintptr_t target = behind_jump(hook_return);
+    /* The inline hooks first jump to the tail call. A function's own first jump is an entry's. */
+    if (target && !call_find_entry(target) && behind_jump(target))
+        target = behind_jump(target);
+    return behind_stub(target ? target : hook_return);
+}
+
+uintptr_t call_jumps_to_entry(uintptr_t hook_return) {
+    uintptr_t code = behind_jump(hook_return);
+    if (!code)
         return 0;
     skip(&code, CODE(ENDBR));
     uintptr_t entry = code;

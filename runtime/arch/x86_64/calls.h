@@ -18,6 +18,7 @@ struct hook_registers {
 enum {
     CALL_MAX_SIZE = 6,
     TRAMPOLINE_SIZE = 16,
+    COUNTER_SIZE = 44,
 };
 
 /* The first byte of `code` turns a hook off, so no thread sees half of the change. */
@@ -36,6 +37,14 @@ static inline uint32_t hook_extra_words(uintptr_t hook_return) {
     const uint8_t *code = (const uint8_t *)hook_return;
     return code[0] == 0x41 && code[1] == 0x5a; /* pop %r10 */
 }
+
+/* Turning off `distance`, writing `code`, and turning off `head` makes an inline entry a counter.
+ */
+struct inline_counter {
+    struct call_switch distance, head;
+    uintptr_t address;
+    uint8_t code[COUNTER_SIZE];
+};
 
 /* Equal before and after a tail jump, and next to never after other code has run. */
 static inline uint64_t hook_digest(const struct hook_registers *saved, bool is_entry) {
@@ -57,6 +66,9 @@ static inline bool hook_follows_tail_call(const struct hook_registers *saved) {
 /* If a jump to an entry hook that is on comes right after this exit hook, its start; else 0. */
 uintptr_t call_jumps_to_entry(uintptr_t hook_return);
 
+/* The function that the jump after this exit hook names, also through the PLT; else 0. */
+uintptr_t call_tail_target(uintptr_t hook_return);
+
 /* The function that the call before this return address names, also through the PLT; else 0. */
 uintptr_t call_direct_target(uintptr_t return_address);
 
@@ -65,6 +77,9 @@ bool call_describe(uintptr_t hook_return, struct call_switch *call);
 
 /* Where the entry hook of this function, on or off, returns to; 0 when it calls none. */
 uintptr_t call_find_entry(uintptr_t function);
+
+/* False unless this is the call of an inline entry hook that is on. */
+bool call_make_counter(uintptr_t hook_return, uint32_t function, struct inline_counter *counter);
 
 void call_make_trampoline(uintptr_t target, uint8_t code[TRAMPOLINE_SIZE]);
 

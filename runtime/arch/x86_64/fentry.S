@@ -35,7 +35,7 @@
     mov LINK(\slot), %rcx
     test %rcx, %rcx
     jz \without_slot
-    mov %fs:(%rcx), %rcx
+    mov %fs:ZERO_THREAD_WORD(%rcx), %rcx
     test %rcx, %rcx
     jz \without_thread
 .endm

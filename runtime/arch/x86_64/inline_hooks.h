@@ -15,7 +15,7 @@
 
 #define THREAD_INTO_R11(otherwise) \
     LINE(".hidden " TEXT_OF(LINK_SYMBOL)) \
-    LINE("mov " TEXT_OF(LINK_SYMBOL) "+" AT(LINK_INLINE_SLOT, "%rip") ", %r11") \
+    LINE("mov " TEXT_OF(LINK_SYMBOL) "+" AT(LINK_SLOT, "%rip") ", %r11") \
     LINE("mov %fs:" AT(ZERO_THREAD_WORD, "%r11") ", %r11") \
     LINE("test %r11, %r11") \
     LINE("jz " otherwise)
@@ -27,7 +27,7 @@
 
 /*
  * Changes %r10, %r11 and %rax. It begins like an active XRay sled, with a test that one byte turns
- * into a jump over the rest.
+ * into a jump over the rest. counter.c knows its first three instructions, and overwrites its end.
  */
 #define INLINE_ENTRY \
     LINE(".Lprofrt_entry_FUNCTION:") \

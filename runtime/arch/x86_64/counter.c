@@ -1,0 +1,62 @@
+#include "calls.h"
+#include "layout.h"
+
+/* The head of INLINE_ENTRY, the lea after it, and the load from the module's link. */
+enum {
+    HEAD_SIZE = 2,
+    LINK_LOAD_END = HEAD_SIZE + 7 + 7,
+    CALL_SIZE = 5,
+};
+
+/* Where the 32-bit fields of the code below end. */
+enum {
+    LINK_END = 7,
+    HOOK_END = 21,
+    GROUP_END = 32,
+    TALLY_END = 44,
+};
+
+/* clang-format off */
+static const uint8_t model[COUNTER_SIZE] = {
+    0x4c, 0x8b, 0x1d, 0, 0, 0, 0,             /* mov counting_slot(%rip), %r11 */
+    0x64, 0x4d, 0x8b, 0x5b, ZERO_THREAD_WORD, /* mov %fs:ZERO_THREAD_WORD(%r11), %r11 */
+    0x4d, 0x85, 0xdb,                         /* test %r11, %r11 */
+    0x0f, 0x84, 0, 0, 0, 0,                   /* 1: jz the hook's call */
+    0x4d, 0x8b, 0x5b, THREAD_TALLY_GROUPS,    /* mov THREAD_TALLY_GROUPS(%r11), %r11 */
+    0x4d, 0x8b, 0x9b, 0, 0, 0, 0,             /* mov group(%r11), %r11 */
+    0x4d, 0x85, 0xdb,                         /* test %r11, %r11 */
+    0x74, 0xea,                               /* jz 1b */
+    0x49, 0xff, 0x83, 0, 0, 0, 0,             /* incq tally(%r11) */
+};
+/* clang-format on */
+
+static void put_field(uint8_t *end, uintptr_t value) {
+    uint32_t field = (uint32_t)value;
+    __builtin_memcpy(end - sizeof field, &field, sizeof field);
+}
+
+bool call_make_counter(uintptr_t hook_return, uint32_t function, struct inline_counter *counter) {
+    struct call_switch *head = &counter->head;
+    if (!call_describe(hook_return, head) || head->code[0] != ACTIVE_HEAD ||
+        head->code[2] != 0x4c || ((const uint8_t *)hook_return)[-CALL_SIZE] != 0xe8)
+        return false;
+    uint8_t distance = head->code[1];
+    counter->address = head->address + HEAD_SIZE + distance - COUNTER_SIZE;
+    counter->distance = (struct call_switch){
+        .address = head->address + 1, .size = head->size - 1, .off_byte = distance - COUNTER_SIZE};
+    for (size_t i = 0; i < counter->distance.size; i++)
+        counter->distance.code[i] = head->code[i + 1];
+    head->code[1] = counter->distance.off_byte;
+
+    int32_t link_distance = 0;
+    uintptr_t link = head->address + LINK_LOAD_END;
+    __builtin_memcpy(&link_distance, (const void *)(link - sizeof link_distance),
+                     sizeof link_distance);
+    link += (uintptr_t)(intptr_t)link_distance - LINK_SLOT;
+    __builtin_memcpy(counter->code, model, sizeof model);
+    put_field(counter->code + LINK_END, link + LINK_COUNTING_SLOT - (counter->address + LINK_END));
+    put_field(counter->code + HOOK_END, hook_return - CALL_SIZE - (counter->address + HOOK_END));
+    put_field(counter->code + GROUP_END, function / TALLIES_A_GROUP * sizeof(void *));
+    put_field(counter->code + TALLY_END, (uintptr_t)(function % TALLIES_A_GROUP) * TALLY_SIZE);
+    return true;
+}
