@@ -231,6 +231,12 @@ def test_a_result_emptied_by_options_says_so(crowded):
     assert "ends before --from" in crowded.text("--from", "1h")
 
 
+@pytest.mark.parametrize("subcommand", ["report", "replay"])
+def test_an_empty_window_is_not_blamed_on_the_filter_alone(story, subcommand):
+    said = story.said(subcommand, "--to", "500ns", "--max-depth", "2")
+    assert "no call in the selected threads and time passes" in said
+
+
 @pytest.mark.parametrize("flag, losses, words", [
     (MERGED, (), "[merged paths]"), (STOPPED, (), "stopped at 700 ns"), (COARSENED, (), "coarser"),
     (OVERWRITTEN, (), "before 500 ns was overwritten"), (UNSAVED, (), "never on disk"),

@@ -19,9 +19,11 @@ static const char *reason_for_nothing(const struct selection *selection,
             return "no thread matches --threads; `profrt-dump info` lists them";
         if (selection->from_ns >= selection->run->wall_ns)
             return "the run ends before --from";
+        bool is_narrowed = selection_has_window(selection) || selection_limits_threads(selection);
         if (selection_has_filter(selection))
-            return "every call is filtered out by the options given here";
-        if (!selection_is_everything(selection))
+            return is_narrowed ? "no call in the selected threads and time passes the filter"
+                               : "every call is filtered out by the options given here";
+        if (is_narrowed)
             return "no call was recorded in the selected threads and time";
         return "no call of this run is on the timeline";
     }
