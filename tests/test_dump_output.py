@@ -13,9 +13,9 @@ import termios
 import pytest
 
 from harness.prefix import HANG_SECONDS, command, dump, environment
-from test_dump_format import (CLEAN, COARSENED, COLLECTED, COUNTER, ENDED, ENTER_LATE, FILTERED,
-                              MARK, MERGED, OVERWRITTEN, PAUSE, REENTER, REGION, RESUME, SAW_CALLS,
-                              STOPPED, UNSAVED, Process, timeline)
+from test_dump_format import (CLEAN, COARSENED, COLLECTED, COPIED, COUNTER, ENDED, ENTER_LATE,
+                              FILTERED, MARK, MERGED, OVERWRITTEN, PAUSE, REENTER, REGION, RESUME,
+                              SAW_CALLS, STOPPED, UNSAVED, Process, timeline)
 
 LONG_NAME = ("space::detail::solver<std::map<std::string, std::vector<double>>, policy<1, 2, 3>>"
              "::operator<<(std::vector<std::pair<int, double>> const&, int)")
@@ -246,6 +246,14 @@ def test_each_status_has_a_note(tmp_path, flag, losses, words):
     trace = process.events([(600, "a"), (700,)], sequence=3, base=500).save(tmp_path)
     assert words in trace.text() and words in trace.info()["notes"][0]
     assert trace.info()["lost_events"] == (losses or [0])[0]
+
+
+@pytest.mark.parametrize("flags, notes", [
+    (CLEAN, []),
+    (CLEAN ^ ENDED, ["The trace was stored at intervals, so up to a second may be missing."])])
+def test_a_copied_trace_may_lag_until_its_run_ends(tmp_path, flags, notes):
+    trace = Process(flags=flags | COPIED).paths({"a": (1, 1)}).save(tmp_path)
+    assert trace.info()["notes"] == notes
 
 
 def test_the_extension_picks_the_format_and_options_go_anywhere(crowded, tmp_path):

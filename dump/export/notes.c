@@ -66,7 +66,7 @@ static void add_loss_notes(GPtrArray *notes, const struct overview *overview) {
             words_for_things(overview->lost_calls, "call", "calls").text,
             words_for_things(overview->lost_records, "record", "records").text);
     if (overview->flags & STATUS_COPIED && overview->running + overview->unclean)
-        ADD(notes, "The trace was stored once a second, so its last second may be missing.");
+        ADD(notes, "The trace was stored at intervals, so up to a second may be missing.");
     if (overview->without_clock)
         ADD(notes, "The clock's rate is lost for %s, so times there take a tick for 1 ns.",
             words_for_things(overview->without_clock, "process", "processes").text);
