@@ -5,6 +5,7 @@ import re
 import pytest
 
 from harness.prefix import command
+from harness.trace import MS
 
 HOT = 100000
 SCENES = {
@@ -51,17 +52,32 @@ def test_these_are_tail_calls(tails):
     assert re.search(r"jmp +\w+ <g>", code)
 
 
-@pytest.mark.parametrize("excluded, tree", [("f", "g(h)"), ("h", "f(g)"), ("f,g", "h")])
-def test_excluded_functions(tails, run, mode, excluded, tree):
-    traced = run(tails(), "direct", HOT, PROFRT_MODE=mode, PROFRT_EXCLUDE=excluded)
+@pytest.mark.parametrize("scene, excluded, tree", [
+    ("direct", "f", "g(h)"),
+    ("direct", "g", "f(h)"),
+    ("direct", "h", "f(g)"),
+    ("direct", "f,g", "h"),
+    ("pointer", "f,g", "indirect(h)"),
+    ("far", "far_caller", "to_far(far_leaf) to_far_and_back(g(h))"),
+])
+def test_the_callees_of_an_excluded_function_stay(tails, run, mode, scene, excluded, tree):
+    traced = run(tails(), scene, HOT, PROFRT_MODE=mode, PROFRT_EXCLUDE=excluded)
     assert traced.tree() == repeated(tree, HOT)
 
 
-def test_an_excluded_function_in_a_chain_costs_no_count(tails, run, mode):
-    traced = run(tails(), "pointer", HOT, PROFRT_MODE=mode, PROFRT_EXCLUDE="f")
-    assert traced.calls() == {"main": 1, "indirect": HOT, "g": HOT, "h": HOT}
-    assert set(traced.paths()) <= {"main", "main;indirect", "main;g", "main;g;h",
-                                   "main;indirect;g", "main;indirect;g;h"}
+def test_excluded_chains_without_end(tails, run, mode):
+    calls = run(tails(), "dispatch", 200000).calls()
+    traced = run(tails(), "dispatch", 200000, PROFRT_MODE=mode, PROFRT_EXCLUDE="op_1*")
+    assert traced.calls() == {name: calls[name] for name in calls if not name.startswith("op_1")}
+    traced = run(tails(), "mutual", 2000000, PROFRT_MODE=mode, PROFRT_EXCLUDE="pong")
+    assert traced.calls() == {"main": 1, "ping": 1000000, "h": 1000000}
+    assert len(traced.paths()) < 10
+
+
+def test_an_excluded_function_gets_its_hooks_back_for_a_tail_call(tails, run, mode):
+    traced = run(tails(), "late", 1, PROFRT_MODE=mode, PROFRT_EXCLUDE="nap")
+    assert traced.tree() == "main(h*2 to_nap(h))"
+    assert traced.functions()["to_nap"]["self_ns"] >= 29 * MS
 
 
 @pytest.mark.parametrize("scene, paths", [

@@ -20,8 +20,6 @@
 static struct node *place(struct thread *thread, struct action *action) {
     const struct frame *frame = &action->call.frame;
     action->is_tail_call = action->is_tail_call && physical_join_chain(thread, action);
-    if (action->is_tail_call && frame_is_physical(frame))
-        switches_keep_tail_callee(frame->key);
     if (frame_is_physical(frame) && switches_offer(frame->key, false, !thread->recording)) {
         if (action->is_tail_call)
             physical_end_chain(thread, &action->now);

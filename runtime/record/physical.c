@@ -61,9 +61,22 @@ static struct node *come_back_to(struct thread *thread, uintptr_t slot, struct a
     return frame;
 }
 
+/* Only near a recorded caller, or an excluded dispatch loop would never lose its hooks. */
+static bool needs_callee(const struct thread *thread, uintptr_t slot) {
+    const struct node *caller = function_frame(thread->live.cursor);
+    const struct node *earlier = function_frame(caller->parent);
+    return shown_function(caller) || (returns_at(earlier, slot) && shown_function(earlier));
+}
+
 bool physical_join_chain(struct thread *thread, struct action *action) {
-    return !frame_is_physical(&action->call.frame) ||
-           come_back_to(thread, physical_slot(&action->call.frame), action) != NULL;
+    const struct frame *frame = &action->call.frame;
+    if (!frame_is_physical(frame))
+        return true;
+    if (!come_back_to(thread, physical_slot(frame), action))
+        return false;
+    if (needs_callee(thread, physical_slot(frame)))
+        switches_keep_tail_callee(frame->key);
+    return true;
 }
 
 void physical_leave(struct thread *thread, struct action *action) {
@@ -79,7 +92,8 @@ void physical_leave(struct thread *thread, struct action *action) {
         frames_remove(thread, frame, &action->now);
         return;
     }
-    switches_note_tail_call(action->call.frame.key);
+    if (needs_callee(thread, slot))
+        switches_note_tail_call(action->call.frame.key);
     struct tail *tail = &thread->tail;
     tail->is_timed = false;
     for (struct node *open = thread->live.cursor; open != frame->parent; open = open->parent)

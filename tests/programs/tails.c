@@ -43,6 +43,15 @@ CALLED void to_library(void) {
     sched_yield();
 }
 
+CALLED void nap(void) {
+    sleep_ms(30);
+    h();
+}
+
+CALLED void to_nap(void) {
+    nap();
+}
+
 CALLED void opens(void) {
     prof_region_begin("phase");
 }
@@ -110,6 +119,8 @@ UNTRACED static void play(const char *scene) {
         EACH(f, g, h, h, g, f);
     if (is(scene, "untraced"))
         EACH(indirect, h, to_library, g);
+    if (is(scene, "late"))
+        EACH(nap, nap, to_nap);
     if (is(scene, "regions"))
         EACH(opens, f, closes, brackets, h);
     if (is(scene, "open_region"))
