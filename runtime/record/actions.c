@@ -6,6 +6,7 @@
 #include "deferred.h"
 #include "physical.h"
 #include "rebuild.h"
+#include "regions.h"
 #include "roster.h"
 #include "settings.h"
 #include "slot.h"
@@ -58,6 +59,8 @@ static void enter(struct thread *thread, struct action *action) {
         counting_enter(thread, &action->call.frame);
         return;
     }
+    if (action->call.frame.key & KEY_REGION)
+        regions_make_room(thread, &action->now);
     struct node *node = table_find(thread, &action->call);
     if (!node && !(node = place(thread, action)))
         return;
@@ -84,14 +87,6 @@ static void leave(struct thread *thread, struct action *action) {
     frames_remove(thread, frame, &action->now);
     if (ends_chain)
         physical_end_chain(thread, &action->now);
-}
-
-static void end_region(struct thread *thread, struct action *action) {
-    struct node *frame = thread->live.cursor;
-    while (frame->parent && !is_region(frame))
-        frame = frame->parent;
-    if (frame->parent)
-        frames_remove(thread, frame, &action->now);
 }
 
 static void note(struct thread *thread, struct action *action, enum event_kind kind) {
@@ -125,7 +120,7 @@ void action_perform(struct thread *thread, struct action *action) {
         physical_leave(thread, action);
         break;
     case ACTION_REGION_END:
-        end_region(thread, action);
+        regions_end(thread, &action->now);
         break;
     case ACTION_MARK:
     case ACTION_COUNTER:
@@ -147,7 +142,8 @@ void action_perform(struct thread *thread, struct action *action) {
 static void follow(struct thread *thread, struct action *action, bool is_performed) {
     uint32_t switches_seen = thread->switches_seen;
     thread->hidden = physical_hidden_call(action, is_performed);
-    state_follow(thread, is_performed ? &(struct moment){0} : &action->now);
+    /* With a moment of its own, so that its work is not part of the call that follows. */
+    state_follow(thread, &(struct moment){0});
     thread->hidden.code = 0;
     /* A tail caller that had to be found has left no mark. */
     if (thread->switches_seen != switches_seen && action->kind == ACTION_ENTER)
@@ -174,7 +170,8 @@ void action_submit(struct thread *thread, struct action *action) {
     if (UNLIKELY(SHARED(thread->alert) || !SHARED(thread->live.table_mask)))
         follow(thread, action, false);
     action_perform(thread, action);
-    if (UNLIKELY(SHARED(thread->alert)) && !physical_awaits_tail_call(thread))
+    /* Until its target shows itself, no one can tell whether a tail caller is open. */
+    if (UNLIKELY(SHARED(thread->alert)) && action->kind != ACTION_TAIL_CALL)
         follow(thread, action, true);
     timeline_allow_quick(thread);
     if (UNLIKELY(thread->is_leaving))

@@ -85,8 +85,8 @@ static enum finding find_return_address(const struct thread *thread, const struc
 
 /* A frame that seems gone, but whose return address is still further up, holds the call's stack. */
 static bool encloses(const struct thread *thread, const struct node *frame, uintptr_t slot) {
-    return is_physical(frame) ? is_new_stack(frame, slot)
-                              : find_return_address(thread, frame, slot) == THERE;
+    return frame->stack_mark ? find_return_address(thread, frame, slot) == THERE
+                             : is_new_stack(frame, slot);
 }
 
 /*
@@ -196,7 +196,7 @@ struct node *repair_find_parent(struct thread *thread, const struct call *call,
         gone = outermost_overwritten(thread, function_frame(parent), slot);
         return gone ? survivor_of(gone) : parent;
     }
-    if (!is_physical(gone) && site_caller(gone->site) == site_caller(call->frame.site))
+    if (gone->stack_mark && site_caller(gone->site) == site_caller(call->frame.site))
         return gone->parent;
     if (!encloses(thread, gone, slot))
         return survivor_of(gone);

@@ -1,11 +1,7 @@
 // The C++ part of a program whose parts have hooks of three kinds. -DLIBRARY gives a library.
 #include "plugin.h"
 
-#include <profrt.h>
-
 extern "C" {
-void library_entry(void (*back)());
-
 #if defined LIBRARY
 LEAF(library_leaf)
 

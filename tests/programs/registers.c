@@ -29,7 +29,7 @@ struct large {
     long parts[9];
 };
 
-#define SAME(a, b) (memcmp(&(a), &(b), sizeof(a)) == 0)
+#define SAME(a, b) (memcmp((const char *)&(a), (const char *)&(b), sizeof(a)) == 0)
 #define EQUAL(a, b) ((a) == (b))
 #define EIGHT(type) type a, type b, type c, type d, type e, type f, type g, type h
 

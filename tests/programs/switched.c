@@ -97,8 +97,9 @@ static void on_signal(int number) {
 }
 
 CALLED void handler(int resumes) {
-    signal(SIGUSR1, on_signal);
-    signal(SIGUSR2, on_signal);
+    struct sigaction action = {.sa_handler = on_signal};
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGUSR2, &action, NULL);
     raise(resumes ? SIGUSR2 : SIGUSR1);
     leaf();
     KEEP(0);

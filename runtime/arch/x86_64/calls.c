@@ -138,8 +138,9 @@ uintptr_t call_entry_start(uintptr_t hook_return) {
 static void prefer_start(struct call_switch *call, uintptr_t hook_return) {
     uintptr_t head = start_of_call(hook_return) - 2;
     uintptr_t sled = head;
-    if (is_readable(inline_start(hook_return))) {
-        call->address = inline_start(hook_return);
+    uintptr_t start = inline_start(hook_return);
+    if (is_readable(start)) {
+        call->address = start;
         call->off_byte = hook_precedes_return(hook_return) ? RETURN : SHORT_JUMP;
     } else if (skip(&hook_return, CODE(SLED_END)) &&
                (skip(&head, CODE(SLED_HEAD)) || skip(&head, CODE(IDLE_HEAD)))) {
