@@ -109,7 +109,9 @@ def test_a_library_that_carries_the_archive_exports_no_more(build):
 def test_the_archive_s_own_names_cannot_collide_with_the_program_s():
     names = defined(prefix() / "lib/libprofrt-runtime.a", prefix() / "lib/profrt-hooks.o")
     assert "prof_pause" in names
-    assert [name for name in names if not (PUBLIC.fullmatch(name) or "profrt_" in name)] == []
+    # This one is alone in its member, which the linker takes only if the program has no such name.
+    assert [name for name in names if not (PUBLIC.fullmatch(name) or "profrt_" in name)] == [
+        "__wrap___libc_start_main"]
 
 
 def test_the_runtime_needs_no_large_library():
