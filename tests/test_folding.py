@@ -80,3 +80,8 @@ def test_a_child_has_none_of_its_parent_s_time(play, mode):
     traced = play("outer(sleep=200 fork(leaf))", PROFRT_MODE=mode)
     parent_at_most, child_at_most = traced.elapsed_ns, traced.elapsed_ns - 200 * MS
     assert traced.functions()["outer"]["total_ns"] <= parent_at_most + child_at_most
+
+
+def test_a_folded_function_that_turns_slow_is_timed_again(play):
+    timeline = play(f"{HOT} mark=first step*300(flux(nap=400)) mark=second").text("replay")
+    assert timeline.partition("first")[2].partition("second")[0].count("flux") > 150

@@ -80,6 +80,19 @@ def test_1000_live_threads(play, mode):
     assert traced.tree() == "main worker*1000(leaf*200000 after*1000)"
 
 
+def test_1000_threads_that_all_store_at_once(play, mode):
+    traced = play("start*1000(worker(await=1 leaf*6000)) post=1*1000 join", PROFRT_MODE=mode)
+    assert traced.tree() == "main worker*1000(leaf*6000000)"
+
+
+def test_regions_that_are_never_ended_stop_nesting(play, mode):
+    traced = play("repeat*300000(begin=open leaf) end*300000 after", PROFRT_MODE=mode)
+    assert +traced.calls() == {"main": 1, "open": 300000, "leaf": 300000, "after": 1}
+    assert traced.paths()["main;after"] == 1
+    assert max(path.count("open") for path in traced.paths()) == 257
+    assert len(traced.messages) == 1 and "prof_region_end" in traced.messages[0]
+
+
 def test_past_the_tree_s_limit_paths_merge_and_counts_stay_exact(play):
     traced = play("each(each(each(each(each(each(each)))))) after")
     assert +traced.calls() == {"main": 1, "after": 1, **dict.fromkeys("abcdefghij", 1111111)}

@@ -95,7 +95,7 @@ static void print_group(FILE *out, const struct stack_group *group, struct label
     if (group->threads > 1)
         g_string_append_printf(line, " and %s more", words_for_count(group->threads - 1).text);
     else if (thread->record.flags & THREAD_PAUSED)
-        g_string_append(line, ", paused");
+        g_string_append(line, ", paused (later calls not shown)");
     append_frames(g_string_append(line, ": "), group->first->last_stack, labels);
     if (is_one_line)
         cut_end(line, width);

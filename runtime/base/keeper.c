@@ -173,6 +173,8 @@ static long settle_in(void *shares_descriptors) {
         return result;
     close_all_descriptors();
     SYSTEM(prctl, PR_SET_NAME, "profrt");
+    /* With slack, it would tend to wake along with the program's own timers. */
+    SYSTEM(prctl, PR_SET_TIMERSLACK, 1);
     ask_for_short_slices();
     return 0;
 }

@@ -86,7 +86,9 @@ static const char *trimmed_copy(const char *text) {
     while (size && strchr(BLANKS, text[size - 1]))
         size--;
     char *copy = size ? memory_allocate(size + 1) : NULL;
-    return copy ? memcpy(copy, text, size) : NULL;
+    if (copy)
+        *(char *)mempcpy(copy, text, size) = '\0';
+    return copy;
 }
 
 static bool parse(const struct setting *setting, const char *text, uint64_t *number) {
@@ -101,7 +103,8 @@ static bool parse(const struct setting *setting, const char *text, uint64_t *num
 static void report_unknown(const char *name) {
     const struct setting *nearest = table;
     for (const struct setting *setting = table; setting < table + COUNT_OF(table); setting++)
-        if (nearest_distance(name, setting->name) < nearest_distance(name, nearest->name))
+        if (setting->text != &settings.run &&
+            nearest_distance(name, setting->name) < nearest_distance(name, nearest->name))
             nearest = setting;
     if (nearest_distance(name, nearest->name) <= NEAR_ENOUGH)
         message("%s is no setting and is ignored; did you mean %s?", name, nearest->name);

@@ -24,6 +24,7 @@ struct bench {
 
 static struct bench *benches[MAX_BENCHES], *keepers_bench;
 static struct bench being_built = {.taken = true};
+static struct { uint32_t returns, waiters; } queue;
 static size_t bench_limit, compressor_size;
 
 enum {
@@ -67,6 +68,7 @@ static struct bench *take_at(struct bench **place) {
 
 static struct bench *take(void) {
     for (;;) {
+        uint32_t returns = __atomic_load_n(&queue.returns, __ATOMIC_SEQ_CST);
         for (size_t i = 0; i < bench_limit; i++) {
             struct bench *bench = take_at(&benches[i]);
             if (bench)
@@ -74,9 +76,17 @@ static struct bench *take(void) {
         }
         if (!__atomic_load_n(&benches[0], __ATOMIC_ACQUIRE))
             return NULL;
-        uint32_t never = 0;
-        system_wait(&never, 0, NS_PER_MS / 10);
+        __atomic_fetch_add(&queue.waiters, 1, __ATOMIC_SEQ_CST);
+        system_wait(&queue.returns, returns, NS_PER_SECOND);
+        __atomic_fetch_sub(&queue.waiters, 1, __ATOMIC_RELAXED);
     }
+}
+
+static void give_back(struct bench *bench) {
+    __atomic_store_n(&bench->taken, false, __ATOMIC_RELEASE);
+    __atomic_fetch_add(&queue.returns, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&queue.waiters, __ATOMIC_SEQ_CST))
+        system_wake(&queue.returns);
 }
 
 bool workbench_is_mute(const struct live_thread *slot) {
@@ -127,7 +137,7 @@ bool workbench_run(void (*job)(void *), void *argument) {
     struct bench *bench = take();
     if (bench) {
         run_at(bench, job, argument);
-        __atomic_store_n(&bench->taken, false, __ATOMIC_RELEASE);
+        give_back(bench);
     }
     system_mask_signals(mask);
     return bench != NULL;
@@ -195,6 +205,7 @@ void workbench_start(void) {
         count += (size_t)__builtin_popcountll(processors[i]);
     bench_limit = least(most(2 * count, MIN_BENCHES), MAX_BENCHES);
     compressor_size = chunk_compressor_size();
+    queue.waiters = 0;
     lock_word = UNLOCKED;
     keepers_bench = NULL;
     for (size_t i = 0; i < MAX_BENCHES; i++)

@@ -9,7 +9,7 @@
 
 /* In a static program, libc's own under another name, if anything can open a library at all. */
 extern __typeof__(dlclose) __dlclose __attribute__((weak));
-extern __typeof__(dlsym) dlsym __attribute__((weak));
+#pragma weak dlsym
 extern __typeof__(clone) __clone;
 
 /* A library that was linked without the hooks does not announce its unloading. */

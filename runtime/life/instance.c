@@ -24,7 +24,7 @@ __asm__(".pushsection .note.profrt, \"a\", %note\n"
         ".popsection");
 
 /* Weak, since naming dlopen makes the linker warn of every static program. */
-extern __typeof__(dlsym) dlsym __attribute__((weak));
+#pragma weak dlsym
 
 struct search {
     const struct runtime *found;

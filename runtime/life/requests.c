@@ -192,7 +192,7 @@ static void thread_name(const char *name) {
         return;
     thread->has_name = true;
     for (size_t i = 0; i < sizeof thread->live.name; i++)
-        SHARED(thread->live.name[i]) = name && *name ? *name++ : '\0';
+        SHARED(thread->live.name[i]) = (char)(name && *name ? *name++ : '\0');
 }
 
 static void sync_disk(void *unused) {

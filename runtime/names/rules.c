@@ -146,7 +146,9 @@ void rules_report_unmatched(void) {
         if (function->kind == KIND_REGION)
             filter_offer(filter, subject_of(function->name, LANGUAGE_C, KIND_REGION));
     for (struct module *module = modules_first(); module; module = module->next) {
-        const struct symtab *symtab = module->mappings ? module_symbols(module) : NULL;
+        bool is_runtime = strstr(module->path, "/libprofrt.so");
+        const struct symtab *symtab =
+            module->mappings && !is_runtime ? module_symbols(module) : NULL;
         for (size_t i = 0; symtab && i < symtab_count(symtab); i++) {
             struct symbol symbol;
             symtab_get(symtab, i, &symbol);

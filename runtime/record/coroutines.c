@@ -36,7 +36,7 @@ void coroutines_close_to(struct thread *thread, const struct node *frame, struct
     const struct node *outermost = inner;
     if (inner == frame)
         return;
-    while (outermost->parent != frame && outermost->parent)
+    while (outermost->parent && outermost->parent != frame)
         outermost = outermost->parent;
     if (frame->parent && !frames_are_near(mark_of(outermost), mark_of(frame)))
         set_aside(thread, inner, frame);

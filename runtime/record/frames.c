@@ -3,6 +3,7 @@
 #include "folding.h"
 #include "physical.h"
 #include "rebuild.h"
+#include "regions.h"
 #include "settings.h"
 #include "timeline.h"
 #include "tree.h"
@@ -64,6 +65,8 @@ struct frame_list frames_save(const struct node *inner, const struct node *outer
 void frames_reopen(struct thread *thread, struct frame_list list, bool all_timed,
                    struct moment *now) {
     for (const struct frame *frame = list.frames; list.count--; frame++) {
+        if (frame->key & KEY_REGION)
+            regions_make_room(thread, now);
         struct node *node =
             tree_place(thread, frame->key, tree_function(thread, frame->key), false);
         if (node)

@@ -126,6 +126,7 @@ static struct thread *claim(uint32_t tid, uint64_t now) {
         return NULL;
     map_put(&roster.by_tid, tid, thread);
     map_clear(&thread->suspended);
+    thread->displaced_regions = 0;
     thread->live.tid = tid;
     thread->is_leaving = thread->has_name = thread->nests_stacks = false;
     return thread;

@@ -19,7 +19,7 @@ void roster_retire(struct thread *thread, uint64_t now);
 void roster_read_name(struct thread *thread);
 
 /* The destructor of the slot's key. */
-void roster_on_thread_end(void *thread);
+void roster_on_thread_end(void *value);
 
 /* Other destructors may still make calls; after each outermost one, the thread leaves again. */
 void roster_leave_if_idle(struct thread *thread);

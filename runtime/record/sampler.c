@@ -22,7 +22,7 @@ enum {
 
 static struct sampler {
     uint32_t weight, period_ms;
-    uint64_t hurried_until;
+    uint64_t hurried_until, random;
     uint64_t copy_due_ns, refill_due;
 } sampler;
 
@@ -44,8 +44,8 @@ static void sample(struct thread *thread, uint64_t now) {
     } else {
         path->samples.folded += sampler.weight;
         timed_path->samples.lent += sampler.weight;
-        watch_thread(thread, cursor, timed, now);
     }
+    watch_thread(thread, path == timed_path || has_left_timed_call ? timed : cursor, timed, now);
 }
 
 /* Each round takes some 10 microseconds from a thread on the same core, so few are made in vain. */
@@ -93,7 +93,9 @@ uint64_t sampler_round(void) {
     }
     state_tend_switches(now);
     sampler.period_ms = choose_period_ms(now, threads);
-    return sampler.period_ms * NS_PER_MS;
+    /* More or less, at random, so that samples keep no step with the program. */
+    sampler.random = hash_mix(sampler.random, now);
+    return sampler.period_ms * (NS_PER_MS * 3 / 5 + sampler.random % (NS_PER_MS * 4 / 5));
 }
 
 void sampler_start(void) {

@@ -113,6 +113,7 @@ struct thread {
     bool has_stale_frames; /* hooks have been off */
     bool nests_stacks;     /* it has run on a stack inside one of its own frames */
     uint32_t rules_seen, code_seen, switches_seen;
+    uint64_t displaced_regions; /* whose ends are still to come */
     uintptr_t stack_top;
     struct hidden_call hidden;
     uint64_t checks_due; /* for callbacks.c */

@@ -7,6 +7,11 @@ enum {
     PLACES = 64,
     /* With a sample each millisecond, a call of 5 ms is seen for this long, with some to spare. */
     LONG_CALL = 3 * TICKS_PER_MS / 2,
+    /* Calls of one path that fill this much time, and are as slow on average, have turned slow. */
+    STREAK = 3 * TICKS_PER_MS,
+    SLOW_CALL = 80 * TICKS_PER_US,
+    /* A call began, on average, this long before it was first seen. */
+    UNSEEN = TICKS_PER_MS / 2,
     STEPS_A_SAMPLE = 2048,
     MOST_STEPS = 1 << 24,
 };
@@ -14,6 +19,7 @@ enum {
 struct sighting {
     struct node *frame;
     uint64_t calls, since;
+    uint64_t streak_calls, streak_since; /* as of the first of an unbroken row of sightings */
 };
 
 struct watch {
@@ -26,10 +32,22 @@ static bool is_same_call(const struct sighting *sighting, const struct node *fra
     return SHARED(sighting->frame) == frame && SHARED(sighting->calls) == SHARED(frame->calls);
 }
 
+static bool has_turned_slow(struct sighting *sighting, const struct node *frame, uint64_t now,
+                            uint64_t grain) {
+    uint64_t ticks = ticks_between(sighting->streak_since, now);
+    if (sighting->frame == frame && ticks < STREAK)
+        return false;
+    bool is_slow = sighting->frame == frame &&
+                   ticks / (frame->calls - sighting->streak_calls + 1) >= most(SLOW_CALL, grain);
+    sighting->streak_calls = frame->calls;
+    sighting->streak_since = now;
+    return is_slow;
+}
+
 void watch_thread(struct thread *thread, struct node *cursor, const struct node *timed,
                   uint64_t now) {
     struct watch *watch = thread->watch;
-    if (!watch && !(watch = memory_allocate(sizeof *watch)))
+    if (!watch && (cursor == timed || !(watch = memory_allocate(sizeof *watch))))
         return;
     SHARED(thread->watch) = watch;
     if (watch->samples_to_skip && watch->samples_to_skip--)
@@ -43,19 +61,23 @@ void watch_thread(struct thread *thread, struct node *cursor, const struct node 
         outermost[count++ % PLACES] = frame;
     }
     watch->samples_to_skip = (uint32_t)(count / STEPS_A_SAMPLE);
-    uint64_t threshold = most(LONG_CALL, folding_grain(thread, now));
+    uint64_t grain = folding_grain(thread, now);
     struct sighting *long_call = NULL;
     for (size_t depth = 0; depth < least(count, PLACES); depth++) {
         struct node *frame = depth == PLACES - 1 ? cursor : outermost[(count - 1 - depth) % PLACES];
         struct sighting *sighting = &watch->sightings[depth];
+        if (has_turned_slow(sighting, frame, now, grain))
+            long_call = sighting;
         if (!is_same_call(sighting, frame)) {
             SHARED(sighting->since) = now;
             SHARED(sighting->calls) = frame->calls;
             SHARED(sighting->frame) = frame;
-        } else if (ticks_between(sighting->since, now) >= threshold) {
+        } else if (ticks_between(sighting->since, now) >= most(LONG_CALL, grain)) {
             long_call = sighting;
         }
     }
+    for (size_t depth = count; depth < PLACES && watch->sightings[depth].frame; depth++)
+        SHARED(watch->sightings[depth].frame) = NULL;
     if (long_call) {
         SHARED(watch->long_call) = long_call;
         thread_alert(thread);
@@ -65,7 +87,9 @@ void watch_thread(struct thread *thread, struct node *cursor, const struct node 
 uint64_t watch_first_seen(const struct thread *thread, const struct node *frame, size_t depth) {
     const struct watch *watch = SHARED(thread->watch);
     const struct sighting *sighting = watch ? &watch->sightings[least(depth, PLACES - 1)] : NULL;
-    return sighting && is_same_call(sighting, frame) ? SHARED(sighting->since) : UINT64_MAX;
+    return sighting && is_same_call(sighting, frame)
+               ? ticks_between(UNSEEN, SHARED(sighting->since))
+               : UINT64_MAX;
 }
 
 struct node *watch_take_long_call(struct thread *thread) {

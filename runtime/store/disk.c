@@ -63,7 +63,7 @@ static const uint32_t network_file_systems[] = {
 /* Everything down to disk_open() runs on the keeper. */
 
 static bool is_on_network(void) {
-    struct statfs system;
+    struct statfs system = {0};
     if (SYSTEM(fstatfs, disk.folder, &system) == 0)
         for (size_t i = 0; i < COUNT_OF(network_file_systems); i++)
             if ((uint32_t)system.f_type == network_file_systems[i])
@@ -73,10 +73,10 @@ static bool is_on_network(void) {
 
 /* The last of the disk is the program's: a margin, and as much again as the trace has taken. */
 static long check_room(uint64_t size, enum need need) {
-    struct stat status;
+    struct stat status = {0};
     if (SYSTEM(fstat, disk.trace.descriptor, &status) == 0 && status.st_nlink == 0)
         return -ENOENT;
-    struct statfs system;
+    struct statfs system = {0};
     if (SYSTEM(fstatfs, disk.folder, &system) < 0 || !system.f_blocks)
         return 0;
     uint64_t unit = (uint64_t)(system.f_frsize ? system.f_frsize : system.f_bsize);

@@ -55,6 +55,7 @@
     X(raise, raise((int)item->number)) \
     /* The world outside */ \
     X(sleep, sleep_ms(item->number)) \
+    X(nap, usleep((useconds_t)item->number)) \
     X(print, dprintf(STDOUT_FILENO, "%s\n", item->text)) \
     X(shell, REQUIRE(system(item->text) == 0)) \
     X(wait, wait_for_test()) \
