@@ -16,6 +16,7 @@ class Workload:
     sources: tuple[str, ...]  # relative to bench/
     rounds: int
     flags: str = ""
+    longer: int = 8  # times the rounds for which the plain build takes about a second
     kind: str = "real"  # or "synthetic", or "array" for one with few calls
 
     @property
@@ -44,13 +45,15 @@ class Variant:
 WORKLOADS = [
     Workload(("workloads/tiny_calls.c",), 16_000_000, kind="synthetic"),
     Workload(("workloads/script_engine.c", "/usr/share/duktape/duktape.c"), 24,
-             "-I/usr/share/duktape"),
-    Workload(("workloads/json_roundtrip.cpp",), 4),
-    Workload(("workloads/ordered_map.F90",), 40, "-ffree-line-length-none -I/usr/include/gftl"),
-    Workload(("workloads/image_codec.c",), 48),
-    Workload(("workloads/log_search.cpp",), 160),
-    Workload(("workloads/shock_tube.f90",), 2800),
-    Workload(("workloads/stencil.f90",), 3000, kind="array"),
+             "-I/usr/share/duktape", longer=14),
+    Workload(("workloads/json_roundtrip.cpp",), 4, longer=64),
+    Workload(("workloads/ordered_map.F90",), 40, "-ffree-line-length-none -I/usr/include/gftl",
+             longer=16),
+    Workload(("workloads/image_codec.c",), 48, longer=3),
+    Workload(("workloads/log_search.cpp",), 160, longer=72),
+    Workload(("workloads/shock_tube.f90",), 2800, longer=16),
+    # Where its one hot loop happens to lie would decide by 5% either way.
+    Workload(("workloads/stencil.f90",), 3000, "-falign-loops=64", longer=16, kind="array"),
 ]
 
 

@@ -22,6 +22,7 @@ class Comparison:
     length: float = 1
     kinds: tuple[str, ...] = ("synthetic", "real")
     share_of_floor: bool = False
+    is_long: bool = False
 
     def __call__(self, bench: Bench) -> list[Target]:
         names = bench.chosen(*self.variants)
@@ -47,8 +48,8 @@ class Comparison:
         targets = [Target(" / ".join(ratio) + label, means[ratio], limit, at_least=self.at_least)
                    for ratio, limit in limits.items()]
         if self.share_of_floor and {"cc-auto", "cc-floor"} <= set(names):
-            share = mean((row["cc-auto"] - row["plain"]) / (row["cc-floor"] - row["plain"])
-                         for row in times.values())
+            share = (mean(row["cc-auto"] / row["plain"] - 1 for row in times.values())
+                     / mean(row["cc-floor"] / row["plain"] - 1 for row in times.values()))
             targets.append(Target("time that cc-auto adds / time that cc-floor adds", share, 0.25))
         return targets
 
@@ -56,7 +57,7 @@ class Comparison:
         needed = dict.fromkeys(name for ratio in ratios for name in ratio)
         needed.update({VARIANTS[self.variants[0]].baseline: None})
         names = [name for name in needed if workload.suffix in VARIANTS[name].compilers]
-        rounds = bench.rounds(workload, self.length)
+        rounds = bench.rounds(workload, workload.longer if self.is_long else self.length)
         return bench.fastest(names, lambda name: bench.run(workload, name, rounds))
 
 
@@ -70,11 +71,11 @@ wrapper = Comparison(
      "cc-clang"),
     {("cc-auto", "plain"): 1.3, ("cc-light", "plain"): 1.1, ("cc-paused", "plain"): 1.02,
      ("cc-excluded", "plain"): 1.02, ("cc-trace", "cc-floor"): 1.25},
-    length=8, kinds=("real",), share_of_floor=True)
+    is_long=True, kinds=("real",), share_of_floor=True)
 
 array = Comparison(
     "Slowdown of an array code:", ("cc-auto", "cc-trace", "auto"), {("cc-auto", "plain"): 1.02},
-    length=8, kinds=("array",))
+    is_long=True, kinds=("array",))
 
 speed = Comparison(
     "Slowdown against the plain build, with the shared library:",

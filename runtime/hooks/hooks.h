@@ -77,6 +77,11 @@ static inline struct live_thread *hooks_thread(struct hooks_link *link) {
     return LIKELY(slot) ? arch_thread_word(slot + ZERO_THREAD_WORD) : NULL;
 }
 
+static inline struct live_thread *hooks_counting_thread(struct hooks_link *link) {
+    intptr_t slot = link->counting_slot;
+    return slot ? arch_thread_word(slot + ZERO_THREAD_WORD) : NULL;
+}
+
 /* Tells apart the calls of a function, and its inlined copies. */
 static inline uint64_t site_of(uintptr_t caller, uintptr_t hook_return) {
     return (uint64_t)caller << 32 | (uint32_t)hook_return;
@@ -122,8 +127,7 @@ static inline uint32_t table_counting_index(uintptr_t key) {
 
 /* Light mode's whole work: a node there points to the count instead of a parent. */
 static inline bool hooks_count(struct hooks_link *link, uintptr_t key) {
-    struct live_thread *thread =
-        link->counting_slot ? arch_thread_word(link->counting_slot + ZERO_THREAD_WORD) : NULL;
+    struct live_thread *thread = hooks_counting_thread(link);
     if (!thread)
         return link->ignores_entries;
     struct node *node = table_entry(thread, table_counting_index(key));

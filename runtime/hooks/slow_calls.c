@@ -37,6 +37,8 @@ static void submit_saved(struct hook_registers *saved, struct hooks_link *link, 
     action.value = hook_digest(saved, kind == ACTION_ENTER);
     saved->tail_call_mark = 0;
     struct live_thread *thread = layout == HOOKS_LAYOUT ? hooks_thread(link) : NULL;
+    if (!thread && layout == HOOKS_LAYOUT && (thread = hooks_counting_thread(link)))
+        instance()->link(link);
     if (thread && thread->timed)
         instance()->submit(thread, &action);
     else
