@@ -20,6 +20,16 @@ sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directo
 # Light mode loads the library when it runs, so nothing is linked.
 cc.has_header('libunwind.h', required: true)
 
+fixed_registers = ['-ffixed-r8', '-ffixed-r9', '-ffixed-r10', '-ffixed-r11']
+sparing_arguments = cc.get_id() == 'gcc' ? fixed_registers + '-DARCH_KEEPS_REGISTERS=' : []
+sparing_lib = static_library('sparing', 'hooks/timed_physical.c',
+  c_args: guest_arguments + ['-mgeneral-regs-only'] + sparing_arguments,
+  dependencies: [format_dep, symbols_dep],
+  gnu_symbol_visibility: 'hidden',
+  include_directories: runtime_includes,
+  override_options: guest_options,
+  pic: true)
+
 runtime_lib = static_library('runtime',
   arch / 'arch.c', arch / 'calls.c', arch / 'counter.c', arch / 'sites.c', arch / 'stacks.S',
   'base/clock.c', 'base/keeper.c', 'base/map.c', 'base/memory.c', 'base/message.c',
@@ -39,8 +49,9 @@ runtime_lib = static_library('runtime',
   'light/subjects.c', 'light/visits.c', 'light/walk.c',
   'life/fork.c', 'life/instance.c', 'life/process.c', 'life/requests.c', 'life/static_threads.c',
   'life/turnstile.c',
-  'hooks/entries.c', 'hooks/interposed.c', 'hooks/slow_calls.c', 'hooks/timed_physical.c',
+  'hooks/entries.c', 'hooks/interposed.c', 'hooks/slow_calls.c',
   c_args: guest_arguments + ['-mgeneral-regs-only'],
+  link_whole: sparing_lib,
   dependencies: [format_dep, filter_dep, symbols_dep],
   gnu_symbol_visibility: 'hidden',
   include_directories: runtime_includes,

@@ -60,8 +60,7 @@ static void inform_ccache(GPtrArray *command, const struct compiler *compiler) {
 GPtrArray *command_compose(const struct arguments *arguments, const struct compiler *compiler) {
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     add_all(command, arguments->driver);
-    /* Hooks come first, so that the user's flags can override; folders last, for the same reason.
-     */
+    /* Hooks come first and folders last, so that the user's flags can override both. */
     if (arguments->has_source || compiler->method->acts_in_link)
         method_add_flags(compiler, command);
     add_all(command, arguments->rest);

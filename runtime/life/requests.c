@@ -1,5 +1,4 @@
-/* The runtime's entry points: each finds the thread, and hands on to the part that does the work.
- */
+/* The runtime's entry points: each finds the thread, and hands on to what does the work. */
 #include "actions.h"
 #include "counters.h"
 #include "entry_hooks.h"

@@ -12,8 +12,13 @@
 /* What Linux calls the clock source when it trusts arch_counter(). */
 #define ARCH_CLOCK_SOURCE "tsc"
 
-/* Such a function saves the few registers that it uses, and so must call nothing. */
+/*
+ * For a function that calls nothing and must keep %r8 to %r11. The build has a cheaper way where
+ * the compiler can be told to leave those alone.
+ */
+#ifndef ARCH_KEEPS_REGISTERS
 #define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers, target("general-regs-only")))
+#endif
 
 enum {
     ARCH_PAGE_SIZE = 4096,

@@ -97,7 +97,7 @@
     restore_and_return
 .endm
 
-/* Returns if this call of the runtime, which keeps all registers, serves the node in %rax. */
+/* Returns if this call of the runtime, which keeps %r8 to %r11, serves the node in %rax. */
 .macro try_timed entry
     mov %rsp, %rdx
     sub $96, %rsp
