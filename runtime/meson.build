@@ -4,8 +4,8 @@ endif
 arch = 'arch' / host_machine.cpu_family()
 
 # Each folder uses only those before it.
-runtime_includes = include_directories(arch, 'base', 'store', 'names', 'patch', 'unwind', 'record',
-  'light', 'life', 'hooks')
+runtime_includes = include_directories('arch', arch, 'base', 'store', 'names', 'patch', 'unwind',
+  'record', 'light', 'life', 'hooks')
 
 # The keeper has no TLS for a canary, and lazy binding would run the loader inside a hook.
 guest_arguments = ['-O2', '-fno-stack-protector', '-fno-plt', '-U_FORTIFY_SOURCE']
@@ -13,13 +13,14 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
   '-Wno-missing-field-initializers')
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
-hooks_includes = include_directories(arch, 'hooks')
+hooks_includes = include_directories(arch)
 early_start_source = files(arch / 'early_start.S')
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: arch)
 
 # Light mode loads the library when it runs, so nothing is linked.
 cc.has_header('libunwind.h', required: true)
 
+# These entries run on every timed call, and may use only the registers that the hooks have saved.
 fixed_registers = ['-ffixed-r8', '-ffixed-r9', '-ffixed-r10', '-ffixed-r11']
 sparing_arguments = cc.get_id() == 'gcc' ? fixed_registers + '-DARCH_KEEPS_REGISTERS=' : []
 sparing_lib = static_library('sparing', 'hooks/timed_physical.c',
@@ -38,12 +39,11 @@ runtime_lib = static_library('runtime',
   'names/debug_file.c', 'names/functions.c', 'names/modules.c', 'names/rules.c',
   'unwind/eh_frame.c', 'unwind/expression.c', 'unwind/recipe.c', 'unwind/step.c', 'unwind/unwind.c',
   'patch/counters.c', 'patch/patcher.c', 'patch/switches.c', 'patch/xray.c',
-  'record/callbacks.c', 'record/counting.c', 'record/entry_hooks.c', 'record/physical.c',
-  'record/rebuild.c', 'record/regions.c',
-  'record/actions.c', 'record/coroutines.c', 'record/deferred.c', 'record/folding.c',
-  'record/frames.c', 'record/nodes.c', 'record/repair.c', 'record/roster.c', 'record/sampler.c',
-  'record/state.c', 'record/table.c', 'record/tallies.c', 'record/timeline.c', 'record/tree.c',
-  'record/watch.c',
+  'record/actions.c', 'record/callbacks.c', 'record/coroutines.c', 'record/counting.c',
+  'record/deferred.c', 'record/entry_hooks.c', 'record/folding.c', 'record/frames.c',
+  'record/nodes.c', 'record/physical.c', 'record/rebuild.c', 'record/regions.c', 'record/repair.c',
+  'record/roster.c', 'record/sampler.c', 'record/state.c', 'record/table.c', 'record/tallies.c',
+  'record/timeline.c', 'record/tree.c', 'record/watch.c',
   arch / 'sampling.c', 'light/borrowed_tls.c', 'light/charge.c', 'light/interrupt.c',
   'light/libunwind_step.c', 'light/light.c', 'light/places.c', 'light/search.c', 'light/snapshot.c',
   'light/subjects.c', 'light/visits.c', 'light/walk.c',
@@ -51,7 +51,7 @@ runtime_lib = static_library('runtime',
   'life/turnstile.c',
   'hooks/entries.c', 'hooks/interposed.c', 'hooks/slow_calls.c',
   c_args: guest_arguments + ['-mgeneral-regs-only'],
-  link_whole: sparing_lib,
+  objects: sparing_lib.extract_all_objects(recursive: false),
   dependencies: [format_dep, filter_dep, symbols_dep],
   gnu_symbol_visibility: 'hidden',
   include_directories: runtime_includes,

@@ -7,8 +7,7 @@
 
 #include "step.h"
 
-/* With the workbench's lock. Looks for the return address on the stack, and steps to it if found.
- */
+/* With the workbench's lock. Searches the stack for the return address, and steps to it. */
 bool search_for_caller(const struct recipe *recipe, struct stack_view *view,
                        struct registers *registers);
 

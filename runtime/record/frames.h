@@ -45,8 +45,7 @@ struct frame_list {
 struct frame_list frames_save(const struct node *inner, const struct node *outer,
                               struct buffer *buffer);
 
-/* Opens frames for calls that began earlier. They are timed if their paths are, or if `all_timed`.
- */
+/* For calls that began earlier. They are timed if their paths are, or if `all_timed`. */
 void frames_reopen(struct thread *thread, struct frame_list list, bool all_timed,
                    struct moment *now);
 

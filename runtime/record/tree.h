@@ -14,8 +14,7 @@ bool tree_start(struct thread *thread, uint32_t id);
 /* NULL when the thread is paused, below a dropped call, or out of memory. */
 struct function *tree_function(struct thread *thread, uintptr_t key);
 
-/* The node for a frame below the cursor, or NULL without memory. A call is counted by tally here.
- */
+/* The node for a frame below the cursor, or NULL without memory. Counts a call in a tally. */
 struct node *tree_place(struct thread *thread, uintptr_t key, struct function *function,
                         bool is_call);
 

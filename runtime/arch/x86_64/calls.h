@@ -38,8 +38,7 @@ static inline uint32_t hook_extra_words(uintptr_t hook_return) {
     return code[0] == 0x41 && code[1] == 0x5a; /* pop %r10 */
 }
 
-/* Turning off `distance`, writing `code`, and turning off `head` makes an inline entry a counter.
- */
+/* An inline entry becomes a counter: turn off `distance`, write `code`, turn off `head`. */
 struct inline_counter {
     struct call_switch distance, head;
     uintptr_t address;

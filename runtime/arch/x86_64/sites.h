@@ -1,5 +1,4 @@
-/* The machine code of hook sites. Nothing here touches the process, so tools can use it on files.
- */
+/* The machine code of hook sites. It touches no process, so tools can use it on files. */
 #ifndef PROFRT_SITES_H
 #define PROFRT_SITES_H
 
