@@ -47,7 +47,10 @@ static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o'
 static_library('profrt-runtime', static_runtime, early_start_source, install: true)
 
 install_headers('profrt.h')
+# pkg-config drops -I/usr/include, but gfortran does not look there for modules by itself.
+is_in_system = get_option('prefix') / get_option('includedir') == '/usr/include'
 import('pkgconfig').generate(name: 'profrt', description: 'Function tracer runtime',
+  extra_cflags: is_in_system ? ['-I${includedir}/.'] : [],
   libraries: ['-L${libdir}', '-lprofrt'])
 
 profrt_dep = declare_dependency(include_directories: '.', link_with: shared_runtime,
