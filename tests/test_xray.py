@@ -1,7 +1,5 @@
 """Code built with clang -fxray-instrument, and not with profrt-cc."""
 
-import shutil
-
 import pytest
 
 from harness.prefix import TESTS, command
@@ -15,8 +13,6 @@ LOADED = "main(step*50000(leaf*50000) plugin_entry*2(library_leaf*2))"
 @pytest.fixture(params=["clang++-14", "clang++-19"])
 def clang(request, tmp_path):
     """Runs the compiler in the test's folder, which has program.o and library.o."""
-    if not shutil.which(request.param):
-        pytest.skip(f"there is no {request.param}")
 
     def run_clang(*words):
         return command(request.param, *words, folder=tmp_path).stdout
@@ -37,10 +33,7 @@ def test_however_the_program_is_linked(clang, run):
             assert (traced.tree(), traced.messages) == (ALONE, []), words
 
 
-def test_beside_llvm_s_own_runtime(clang, run, tmp_path):
-    folder = clang("-print-resource-dir").strip()
-    if not list(tmp_path.joinpath(folder).rglob("libclang_rt.xray*")):
-        pytest.skip("this clang has no XRay runtime")
+def test_beside_llvm_s_own_runtime(clang, run):
     clang(*XRAY, "program.o", "-lprofrt")
     assert run("./a.out").tree() == ALONE
 

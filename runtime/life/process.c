@@ -110,6 +110,7 @@ static void start_trace(void *collecting) {
     image.pid = SYSTEM(getpid);
     live->window = state.is_paused ? window_toggled(0, 0) : 0;
     state.toggled_at = 0;
+    state.announced = live->window;
     journal_start();
     modules_start();
     unwind_start();

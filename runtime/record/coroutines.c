@@ -25,7 +25,7 @@ static void set_aside(struct thread *thread, const struct node *inner, const str
     map_put(&thread->suspended, place_key(mark_of(inner)), suspended);
     /* An exit hook may be a tail call, and the first hook seen may be the caller's. */
     uint32_t inner_mark = mark_of(inner);
-    while (inner != outer && mark_of(inner) == inner_mark)
+    while (inner != outer && inner->parent && mark_of(inner) == inner_mark)
         inner = inner->parent;
     if (inner != outer)
         map_put(&thread->suspended, place_key(mark_of(inner)), suspended);

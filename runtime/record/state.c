@@ -23,17 +23,21 @@ void state_announce(uint32_t *changes) {
 }
 
 static void toggle(bool paused) {
-    window_state window = __atomic_load_n(&live->window, __ATOMIC_RELAXED);
-    uint64_t now = 0;
-    do {
-        if (window_is_paused(window) == paused)
-            return;
-        now = clock_ticks();
+    window_state window = __atomic_load_n(&live->window, __ATOMIC_SEQ_CST);
+    while (window_is_paused(window) != paused) {
+        uint64_t now = clock_ticks();
+        window_state toggled = window_toggled(window, now);
         SHARED(state.toggled_at) = now;
-    } while (!__atomic_compare_exchange_n(&live->window, &window, window_toggled(window, now), true,
-                                          __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+        if (__atomic_compare_exchange_n(&live->window, &window, toggled, true, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_SEQ_CST))
+            window = toggled;
+    }
+    /* Another thread may have made the change, and not yet have told everyone. */
+    if (__atomic_load_n(&state.announced, __ATOMIC_ACQUIRE) == window)
+        return;
     SHARED(state.is_paused) = paused;
     state_alert_all();
+    __atomic_store_n(&state.announced, window, __ATOMIC_RELEASE);
 }
 
 void state_announce_switches(void) {

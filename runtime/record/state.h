@@ -5,7 +5,8 @@
 #include "frames.h"
 
 struct state {
-    uint64_t toggled_at; /* the last pause or resume */
+    uint64_t toggled_at;    /* the last pause or resume */
+    window_state announced; /* the last of which every thread was told */
     uint32_t rules_changes, code_changes, switch_changes;
     bool is_paused; /* as live->window says; a forked child has only this */
     bool has_ended;
