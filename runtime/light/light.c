@@ -66,8 +66,10 @@ static void make_round(void *unused) {
     light.has_settled_in = true;
     interrupt_install();
     follow_changes();
-    subjects_discover();
     visits_make();
+    /* After the visits, which drop ended threads: one of those would hide a new one in the count.
+     */
+    subjects_discover();
     if (!old_error)
         light.unreported_error = live->status.error;
 }
