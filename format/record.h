@@ -192,7 +192,7 @@ struct memory_record {
 
 /*
  * Of a process that has started MPI under libprofrt-mpi. Processes of one `clock_domain` read one
- * clock, on which a time is `clock_origin + ticks * clock_step`.
+ * clock, on which a time is `clock_origin + ticks * clock_step`, modulo 2^64.
  */
 struct mpi_record {
     uint64_t clock_origin, clock_step;

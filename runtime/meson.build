@@ -11,6 +11,7 @@ guest_arguments += cc.get_supported_arguments('-fno-tree-loop-distribute-pattern
 guest_options = ['b_lto=false', 'b_sanitize=none']
 
 map_sources = files('base/map.c', 'base/memory.c')
+counter_step_dep = declare_dependency(sources: files('base/counter_step.c'), include_directories: 'base')
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: ['arch', arch])
 
 sparing_lib = static_library('sparing', 'hooks/timed_physical.c',
@@ -23,8 +24,9 @@ sparing_lib = static_library('sparing', 'hooks/timed_physical.c',
 
 runtime_lib = static_library('runtime',
   arch_sources, arch / 'calls.c', arch / 'sampling.c', arch / 'sites.c', arch / 'stacks.S',
-  'base/clock.c', 'base/copying.c', 'base/job.c', 'base/keeper.c', 'base/map.c', 'base/memory.c',
-  'base/message.c', 'base/settings.c', 'base/slot.c', 'base/workbench.c',
+  'base/clock.c', 'base/copying.c', 'base/counter_step.c', 'base/job.c', 'base/keeper.c',
+  'base/map.c', 'base/memory.c', 'base/message.c', 'base/settings.c', 'base/slot.c',
+  'base/workbench.c',
   'store/blocks.c', 'store/budget.c', 'store/disk.c', 'store/journal.c', 'store/meeting.c',
   'store/run_folder.c',
   'names/debug_file.c', 'names/debug_info.c', 'names/debug_lines.c', 'names/debug_values.c',

@@ -1,5 +1,6 @@
 #include "clock.h"
 
+#include "counter_step.h"
 #include "keeper.h"
 #include "memory.h"
 #include "symtab.h"
@@ -11,15 +12,13 @@
 
 enum {
     NS_PER_TICK = 1000 / TICKS_PER_US,
-    USUAL_STEP = 32,
-    LEAST_STEP = 16,
-    MOST_STEP = 64,
+    USUAL_STEP = 32 * STEP_PARTS_A_COUNT,
     READINGS = 48,
 };
 
 struct counter_clock clock_counter;
 static uint64_t origin_ns, origin_unix_ns;
-static uint64_t counter_step;
+static uint64_t counter_step; /* in parts of a count */
 static int (*kernel_clock)(clockid_t, struct timespec *);
 
 static bool counter_is_stable() {
@@ -32,24 +31,17 @@ static bool counter_is_stable() {
            (strcmp(source, "kvm-clock\n") == 0 && arch_counter_is_invariant());
 }
 
-/* Some counters move many counts at once. A tick of just that length adds no rounding noise. */
 static uint64_t measure_step() {
     if (arch_counter_rate())
-        return (arch_counter_rate() + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND;
+        return (arch_counter_rate() + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND * STEP_PARTS_A_COUNT;
     uint64_t readings[READINGS];
     for (size_t i = 0; i < READINGS; i++) {
         for (volatile size_t delay = 0; delay < i; delay++)
             continue;
         readings[i] = arch_counter();
     }
-    for (uint64_t step = MOST_STEP; step >= LEAST_STEP; step--) {
-        size_t fitting = 1;
-        while (fitting < READINGS && (readings[fitting] - readings[0] + 1) % step <= 2)
-            fitting++;
-        if (fitting == READINGS)
-            return step;
-    }
-    return USUAL_STEP;
+    uint64_t step = counter_step_of(readings, READINGS);
+    return step ? step : USUAL_STEP;
 }
 
 /* Unlike libc's, the kernel's own function cannot be replaced by one that uses vector registers. */
@@ -111,8 +103,8 @@ void clock_start(struct clock_origin origin) {
     origin_unix_ns = origin.unix_ns;
     /* Half a step early, so that readings fall in the middle of ticks. */
     if (counter_step)
-        clock_counter =
-            (struct counter_clock){origin.counter - counter_step / 2, UINT64_MAX / counter_step};
+        clock_counter = (struct counter_clock){origin.counter - counter_step / STEP_PARTS_A_COUNT / 2,
+                                               UINT64_MAX / counter_step * STEP_PARTS_A_COUNT};
 }
 
 uint64_t clock_start_unix_ns() {
@@ -120,7 +112,7 @@ uint64_t clock_start_unix_ns() {
 }
 
 void clock_describe(uint64_t *origin, uint64_t *step) {
-    *origin = counter_step ? clock_counter.origin : origin_ns;
+    *origin = counter_step ? clock_counter.origin * STEP_PARTS_A_COUNT : origin_ns;
     *step = counter_step ? counter_step : NS_PER_TICK;
 }
 
@@ -131,5 +123,5 @@ uint64_t clock_system_ticks() {
 void clock_calibrate(uint64_t *ticks, uint64_t *ns) {
     uint64_t counter = read_both(ns);
     *ns -= origin_ns;
-    *ticks = counter_step ? (counter - clock_counter.origin) / counter_step : *ns / NS_PER_TICK;
+    *ticks = counter_step ? clock_ticks_at(&clock_counter, counter) : *ns / NS_PER_TICK;
 }

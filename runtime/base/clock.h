@@ -41,16 +41,20 @@ void clock_start(struct clock_origin origin);
 uint64_t clock_start_unix_ns();
 uint64_t clock_system_ticks();
 
-/* Tick 0, and the length of a tick, on the clock that is read: in counts, or in nanoseconds. */
+/* Tick 0, modulo 2^64, and the length of a tick: in parts of a count, or in nanoseconds. */
 void clock_describe(uint64_t *origin, uint64_t *step);
 
 /* The present on both clocks. Safe on the keeper. */
 void clock_calibrate(uint64_t *ticks, uint64_t *ns);
 
-static inline uint64_t clock_counter_ticks(const struct counter_clock *clock) {
+static inline uint64_t clock_ticks_at(const struct counter_clock *clock, uint64_t counter) {
     /* Signed, since another core's counter may be a little behind the origin. */
-    int64_t count = (int64_t)(arch_counter() - clock->origin);
+    int64_t count = (int64_t)(counter - clock->origin);
     return (uint64_t)((__int128)count * (int64_t)clock->scale >> 64);
+}
+
+static inline uint64_t clock_counter_ticks(const struct counter_clock *clock) {
+    return clock_ticks_at(clock, arch_counter());
 }
 
 static inline uint64_t clock_ticks() {

@@ -21,7 +21,7 @@ static void name_clock_domain(char *name, size_t capacity) {
         boot[strcspn(boot, "\n")] = '\0';
     SYSTEM(readlinkat, 0, "/proc/self/ns/time", time_space, sizeof time_space - 1);
     (void)snprintf(name, capacity, "%s %s %s %s", host.nodename, boot, time_space,
-                   clock_counter.scale ? "counter" : "system");
+                   clock_counter.scale ? "counter/256" : "system");
 }
 
 static void greet(void *argument) {

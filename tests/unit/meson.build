@@ -2,6 +2,7 @@ cmocka_dep = dependency('cmocka', required: get_option('tests'), disabler: true)
 
 unit_tests = {
   'chunk': [format_dep],
+  'counter_step': [counter_step_dep],
   'filter': [filter_dep],
   'foreign': [filter_dep, symbols_dep],
   'name': [symbols_dep],
