@@ -126,7 +126,39 @@
 1:
 .endm
 
+/* Where an inline hook gives up, it has the thread, or 0, in %r11. */
+.macro thread_from_inline_hook without_thread
+    mov %r11, %rcx
+    test %rcx, %rcx
+    jz \without_thread
+.endm
+
+/* And an entry has the node from the first place in %rax. */
+hook profrt_hook_inline_entry, profrt_inline_entry_hook
+    thread_from_inline_hook .Lenter
+    mov THREAD_CURSOR(%rcx), %rdx
+    cmp %rdx, NODE_PARENT(%rax)
+    jne .Lsecond_place
+    cmpb $0, NODE_KEY + NODE_ARMED(%rax)
+    je .Lsecond_place
+    try_timed profrt_hook_timed_entry
+    mov %r11, %rcx
+    jmp .Lsecond_place
+    .cfi_endproc
+    .size profrt_hook_inline_entry, . - profrt_hook_inline_entry
+
+hook profrt_hook_inline_return, profrt_inline_exit_hook
+    thread_from_inline_hook .Lexit
+    mov THREAD_CURSOR(%rcx), %rax
+    cmpb $0, NODE_SITE + NODE_ARMED(%rax)
+    je .Lclose_frame
+    try_timed profrt_hook_timed_return
+    jmp .Lexit_runtime
+    .cfi_endproc
+    .size profrt_hook_inline_return, . - profrt_hook_inline_return
+
 hook __fentry__, profrt_entry_hook
+.Lenter:
     mov (%rsp), %rdx
     thread_into_rcx LINK_SLOT, .Lcount, .Lenter_runtime
     first_index
@@ -204,6 +236,7 @@ hook __fentry__, profrt_entry_hook
     .size __fentry__, . - __fentry__
 
 hook __return__, profrt_exit_hook
+.Lexit:
     thread_into_rcx LINK_SLOT, .Lkeeps_no_stack, .Lexit_runtime
     /* Anything but a return is a tail call. */
     mov (%rsp), %rax
