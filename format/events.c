@@ -17,7 +17,8 @@ bool event_decode_extras(struct event_reader *reader, unsigned code, struct even
 }
 
 enum {
-    CODES_AT_ONCE = 32
+    CODES_AT_ONCE = 32,
+    COUNTED_AT_ONCE = 1 << 15,
 };
 
 static size_t count_plain(const uint8_t *codes, size_t most) {
@@ -93,11 +94,18 @@ struct bytes events_pack_deltas(const uint8_t *restrict deltas, size_t count,
 
 uint64_t events_count_entries_and_exits(const struct events_record *record) {
     struct event_reader reader = event_reader_of(record);
-    uint32_t others = 0;
-    for (size_t i = 0; i < reader.count; i++)
-        others +=
-            (uint16_t)(events_code_at(reader.codes, i) - EVENT_MARK) < FUNCTION_FIRST - EVENT_MARK;
-    return reader.count - others;
+    uint64_t count = reader.count;
+    /* In blocks whose sum is as narrow as a code, so that it stays in vector registers. */
+    for (size_t start = 0; start < reader.count; start += COUNTED_AT_ONCE) {
+        size_t end =
+            reader.count - start < COUNTED_AT_ONCE ? reader.count : start + COUNTED_AT_ONCE;
+        uint16_t others = 0;
+        for (size_t i = start; i < end; i++)
+            others += (uint16_t)(events_code_at(reader.codes, i) - EVENT_MARK) <
+                      FUNCTION_FIRST - EVENT_MARK;
+        count -= others;
+    }
+    return count;
 }
 
 struct event_reader event_reader_of(const struct events_record *record) {

@@ -11,8 +11,8 @@
 enum {
     FIRST_BLOCK_SIZE = 1 << 10,
     GROWTH = 8,
-    /* Large enough for zstd to find long repeats, and small enough for the processor's cache. */
-    TRACE_BLOCK_SIZE = 512 << 10,
+    /* Large enough for zstd to find long repeats, and to share the cost of waking the keeper. */
+    TRACE_BLOCK_SIZE = 1 << 20,
     AUTO_BLOCK_SIZE = 64 << 10,
 };
 
@@ -67,6 +67,9 @@ static bool enlarge(struct thread *thread) {
     size_t most_size = least(settings.mode == MODE_TRACE ? TRACE_BLOCK_SIZE : AUTO_BLOCK_SIZE,
                              budget_for_blocks(BLOCK_EVENTS) / 2);
     size_t size = old_size ? least(old_size * GROWTH, most_size) : FIRST_BLOCK_SIZE;
+    /* The old blocks stay, so the last step is never a small one. */
+    if (old_size && 2 * size >= most_size)
+        size = most_size;
     if (size <= old_size)
         return false;
     workbench_lock();
