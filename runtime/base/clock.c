@@ -103,8 +103,9 @@ void clock_start(struct clock_origin origin) {
     origin_unix_ns = origin.unix_ns;
     /* Half a step early, so that readings fall in the middle of ticks. */
     if (counter_step)
-        clock_counter = (struct counter_clock){origin.counter - counter_step / STEP_PARTS_A_COUNT / 2,
-                                               UINT64_MAX / counter_step * STEP_PARTS_A_COUNT};
+        clock_counter =
+            (struct counter_clock){origin.counter - counter_step / STEP_PARTS_A_COUNT / 2,
+                                   UINT64_MAX / counter_step * STEP_PARTS_A_COUNT};
 }
 
 uint64_t clock_start_unix_ns() {

@@ -112,7 +112,7 @@ static inline uint32_t table_second_index(uint32_t first, const struct node *par
 
 /* The mask comes first: tables only grow, and a signal handler may replace one. */
 static inline struct node *table_entry(struct live_thread *thread, uint32_t index) {
-    uintptr_t offset = index & SHARED(thread->table_mask);
+    uint32_t offset = index & (uint32_t)SHARED(thread->table_mask);
     return *(struct node **)((char *)SHARED(thread->table) + offset);
 }
 

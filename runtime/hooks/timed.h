@@ -8,9 +8,9 @@
 
 /* Marks the thread busy, unless it is, or something has changed, or the buffer needs attention. */
 ALWAYS_INLINE bool begin(struct thread *thread, uintptr_t stack) {
-    if (UNLIKELY(SHARED(thread->busy) || SHARED(thread->alert)))
+    if (UNLIKELY(thread->busy | thread->alert))
         return false;
-    SHARED(thread->busy) = stack_mark_of(stack) | 1;
+    thread->busy = stack;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (LIKELY(thread->live.fill.events < thread->timeline.quick_limit))
         return true;

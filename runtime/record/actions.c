@@ -185,7 +185,7 @@ void action_submit(struct thread *thread, struct action *action) {
         deferred_add(thread, action);
         return;
     }
-    SHARED(thread->busy) = stack_mark_of(action->call.stack) | 1;
+    SHARED(thread->busy) = action->call.stack | 1;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (UNLIKELY(state_has_ended())) {
         slot_set(&slot_blank);

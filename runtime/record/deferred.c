@@ -28,7 +28,8 @@ bool deferred_finds_hook_abandoned(const struct thread *thread, const struct act
     if (action->kind == ACTION_ENTER)
         stack = repair_return_slot(thread, &action->call, nullptr);
     if (stack_depth(thread, stack_mark_of(stack)) >
-        stack_depth(thread, thread->busy) + ARCH_SIGNAL_FRAME_SIZE / sizeof(uintptr_t))
+        stack_depth(thread, stack_mark_of(thread->busy)) +
+            ARCH_SIGNAL_FRAME_SIZE / sizeof(uintptr_t))
         return false;
     stack_t alternate = {};
     SYSTEM(sigaltstack, nullptr, &alternate);

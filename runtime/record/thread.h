@@ -149,8 +149,8 @@ struct teams {
 
 struct thread {
     struct live_thread live;
-    uint32_t busy;  /* the stack mark, never 0, of the hook that is at work */
-    uint32_t alert; /* something has changed: see thread_alert() */
+    uintptr_t busy;  /* the stack pointer, never 0, of the hook that is at work */
+    uintptr_t alert; /* something has changed: see thread_alert() */
     struct counter_clock clock;
     struct timeline timeline;
     struct tables tables;
