@@ -36,7 +36,8 @@ struct demangle_component *cplus_demangle_mangled_name(struct parser *parser, in
 
 /* The numbers of kinds change between versions, and a compiler may bring a library of its own. */
 struct kinds {
-    enum demangle_component_type list, expansion, parameter, unary;
+    alignas(uint32_t) uint8_t list;
+    uint8_t expansion, parameter, unary;
 };
 
 /* Of a part with all its substitutions written out. Both stop growing at MOST_STEPS. */
@@ -143,6 +144,15 @@ static __attribute__((noinline)) bool visit_tree(const char *mangled, int option
     return false;
 }
 
+/* From any thread. Kind 0 is a name in every version, so no list. */
+static bool know_kinds(struct kinds *kinds) {
+    static struct kinds known;
+    __atomic_load(&known, kinds, __ATOMIC_RELAXED);
+    if (!kinds->list && visit_tree(name_with_each_kind, DMGL_PARAMS, learn_kinds, kinds))
+        __atomic_store(&known, kinds, __ATOMIC_RELAXED);
+    return kinds->list;
+}
+
 /* After `cv`, the arguments of a template parameter are read twice, and so are all inside them. */
 static size_t backtracks_in(const char *mangled) {
     size_t count = 0;
@@ -158,7 +168,6 @@ bool cxx_effort_is_bounded(const char *mangled, int options) {
         references++;
     struct kinds kinds;
     return references <= HARMLESS_REFERENCES ||
-           (backtracks_in(mangled) <= MOST_BACKTRACKS &&
-            visit_tree(name_with_each_kind, DMGL_PARAMS, learn_kinds, &kinds) &&
+           (backtracks_in(mangled) <= MOST_BACKTRACKS && know_kinds(&kinds) &&
             visit_tree(mangled, options, prints_soon, &kinds));
 }
