@@ -9,6 +9,8 @@
 #ifndef PROFRT_KEEPER_H
 #define PROFRT_KEEPER_H
 
+#include "system.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -40,7 +42,8 @@ void keeper_repeat_errand(uint64_t (*errand)());
 /* As SYSTEM(), but on the keeper, and so with its descriptors. */
 #define KEEPER_SYSTEM(name, ...) KEEPER_SYSTEM_CALL(SYS_##name, __VA_ARGS__, 0, 0, 0, 0)
 #define KEEPER_SYSTEM_CALL(number, a, b, c, d, ...) \
-    keeper_system_call((long[]){number, (long)(a), (long)(b), (long)(c), (long)(d)})
+    keeper_system_call(                             \
+        (long[]){number, SYSTEM_WORD(a), SYSTEM_WORD(b), SYSTEM_WORD(c), SYSTEM_WORD(d)})
 long keeper_system_call(long *number_and_arguments);
 
 /* Returns the size read, which is below `capacity`, and adds a terminator. */
