@@ -123,7 +123,8 @@ void light_start() {
     if (result < 0)
         message("cannot copy stacks with process_vm_readv: %s; samples will have no callers",
                 message_of_error((int)-result));
-    slot_create_for_counters();
+    if (ARCH_HAS_INLINE_HOOKS)
+        slot_create_for_counters();
     borrowed_tls_start();
     libunwind_start();
     places_start();

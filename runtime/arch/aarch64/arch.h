@@ -20,6 +20,7 @@ enum {
     ARCH_THREAD_HEADER_SIZE = 16, /* at the thread pointer */
     /* So a function keeps its return address wherever it likes, and not in its frame's top word. */
     ARCH_HAS_LINK_REGISTER = true,
+    ARCH_HAS_INLINE_HOOKS = false,
     /* The counter runs at anything from 24 MHz to 1 GHz, and a tick must be several counts. */
     ARCH_COUNTER_SHIFT = 8,
 };

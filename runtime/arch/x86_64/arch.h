@@ -28,6 +28,7 @@ enum {
     ARCH_RED_ZONE_SIZE = 128,
     ARCH_THREAD_HEADER_SIZE = 64, /* at the thread pointer, with the canary */
     ARCH_HAS_LINK_REGISTER = false,
+    ARCH_HAS_INLINE_HOOKS = true,
 };
 
 /* Returns -errno on failure. */
