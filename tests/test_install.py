@@ -72,12 +72,13 @@ def test_the_module_file_sets_all_that_a_plain_build_needs(moved, tmp_path):
     assert Trace(tmp_path / "fortran").tree() == "main(MAIN__(phase))"
 
 
-def test_a_subproject_with_no_optional_library_traces(run, tmp_path):
+@pytest.mark.parametrize("compiler", sorted({own_compiler(), "clang-22"}))
+def test_a_subproject_with_no_optional_library_traces(run, tmp_path, compiler):
     shutil.copytree(PROJECT, tmp_path / "app")
     (tmp_path / "app/subprojects").mkdir()
     (tmp_path / "app/subprojects/profrt").symlink_to(ROOT)
     said = command("meson", "setup", "app", ".", "-Dprofrt:demangler=disabled", "-Ddebug=false",
-                   folder=tmp_path, PKG_CONFIG_LIBDIR="/nowhere", CMAKE="false", CC="clang-22",
+                   folder=tmp_path, PKG_CONFIG_LIBDIR="/nowhere", CMAKE="false", CC=compiler,
                    **UNHELPED).stdout
     assert re.search(r"profrt-dump *: no: it needs glib-2.0 >= 2.68, json-c", said)
     assert re.search(r"profrt-cc *: no: it needs -Ddemangler=enabled, glib", said)
