@@ -1,5 +1,5 @@
 cxx_sources = has['demangler'] ? ['cxx.c', 'cxx_effort.c'] : ['absent/cxx.c']
-symbols_lib = static_library('symbols', cxx_sources, 'fortran.c',
+symbols_lib = static_library('symbols', cxx_sources, 'debug_link.c', 'fortran.c',
   'image.c', 'name.c', 'origin.c', 'symtab.c',
   c_args: ['-DHAVE_DECL_BASENAME=1'],
   dependencies: demangler_dep,

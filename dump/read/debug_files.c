@@ -1,12 +1,10 @@
 #include "debug_files.h"
 
+#include "debug_link.h"
 #include "source.h"
-#include "symtab.h"
 
 #include <sys/stat.h>
 #include <zlib.h>
-
-#define DEBUG_ROOT "/usr/lib/debug"
 
 struct debug_files {
     const struct module *module;
@@ -50,40 +48,47 @@ static bool has_stamp(int descriptor, struct module_stamp stamp) {
            status.st_mtim.tv_sec == stamp.changed_s && status.st_mtim.tv_nsec == stamp.changed_ns;
 }
 
-/*
- * Keeps the file if it is of the module's build, and returns its facts; all zero otherwise. Without
- * a build id, the module's own file goes by its stamp, and one that it links to by its checksum.
- */
-static struct elf_facts try_file(struct debug_files *files, const char *path,
-                                 const struct elf_facts *linking) {
+/* Null on failure. */
+static GMappedFile *map_file(const struct module *module, const char *path, bool *is_unchanged) {
     struct source source;
     if (!path || !source_open(&source, path))
-        return (struct elf_facts){};
+        return nullptr;
     /* A private mapping, writable because libelf may change section headers in place. */
-    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(source.descriptor, true, nullptr);
-    bool is_unchanged = has_stamp(source.descriptor, files->module->stamp);
+    GMappedFile *mapping = g_mapped_file_new_from_fd(source.descriptor, true, nullptr);
+    *is_unchanged = has_stamp(source.descriptor, module->stamp);
     source_close(&source);
-    struct elf_facts facts;
-    if (!mapping || !elf_read_facts(image_of(mapping), &facts))
-        return (struct elf_facts){};
-    g_autoptr(GBytes) build_id = g_bytes_new_static(facts.build_id, facts.build_id_size);
-    struct elf_image image = image_of(mapping);
-    if (!g_bytes_equal(build_id, files->module->build_id) ||
-        !(facts.build_id_size ||
-          (linking ? crc32_z(0, image.data, image.size) == linking->debug_link_crc : is_unchanged)))
-        return (struct elf_facts){};
-    g_ptr_array_add(files->mappings, g_steal_pointer(&mapping));
-    return facts;
+    return mapping;
 }
 
-static void try_debug_link(struct debug_files *files, const struct elf_facts *linking) {
-    g_autofree char *folder = g_path_get_dirname(files->module->file);
-    static const char *const places[][2] = {{"", ""}, {"", ".debug"}, {DEBUG_ROOT, ""}};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *path =
-            g_build_filename(places[i][0], folder, places[i][1], linking->debug_link, nullptr);
-        try_file(files, path, linking);
-    }
+/* Keeps it if it is of the traced build, and then `facts` are its own. Without a build id, it goes
+ * by its stamp. */
+static void take_own_file(struct debug_files *files, struct elf_facts *facts) {
+    bool is_unchanged = false;
+    g_autoptr(GMappedFile) mapping = map_file(files->module, files->module->file, &is_unchanged);
+    struct elf_facts own;
+    if (!mapping || !elf_read_facts(image_of(mapping), &own) ||
+        !debug_link_same_build_id(&own, facts) || !(own.build_id_size || is_unchanged))
+        return;
+    *facts = own;
+    g_ptr_array_add(files->mappings, g_steal_pointer(&mapping));
+}
+
+static uint32_t crc32_of(struct elf_image file) {
+    return (uint32_t)crc32_z(0, file.data, file.size);
+}
+
+struct search {
+    struct debug_files *files;
+    struct elf_facts module;
+};
+
+/* All that fit are kept, since one may have the symbols and another the DWARF. */
+static bool take_debug_file(const char *path, void *context) {
+    struct search *search = context;
+    g_autoptr(GMappedFile) mapping = map_file(search->files->module, path, &(bool){});
+    if (mapping && debug_link_fits(&search->module, image_of(mapping), crc32_of))
+        g_ptr_array_add(search->files->mappings, g_steal_pointer(&mapping));
+    return false;
 }
 
 static void open_module(struct debug_files *files, const struct module *module) {
@@ -91,19 +96,14 @@ static void open_module(struct debug_files *files, const struct module *module) 
         return;
     close_module(files);
     files->module = module;
-    gsize size = 0;
-    const uint8_t *build_id = module ? g_bytes_get_data(module->build_id, &size) : nullptr;
-    if (!module || size > NAME_MAX / 2 || !(size || module->stamp.size))
+    if (!module)
         return;
-    struct elf_facts own = try_file(files, module->file, nullptr);
-    if (own.debug_link)
-        try_debug_link(files, &own);
-    if (!size)
+    struct search search = {.files = files};
+    search.module.build_id = g_bytes_get_data(module->build_id, &search.module.build_id_size);
+    if (!search.module.build_id_size && !module->stamp.size)
         return;
-    g_autoptr(GString) path = g_string_new(DEBUG_ROOT "/.build-id/");
-    for (size_t i = 0; i < size; i++)
-        g_string_append_printf(path, i ? "%02x" : "%02x/", build_id[i]);
-    try_file(files, g_string_append(path, ".debug")->str, nullptr);
+    take_own_file(files, &search.module);
+    debug_link_search(module->file, &search.module, take_debug_file, &search);
 }
 
 static void load_symtab(struct debug_files *files) {
