@@ -106,7 +106,7 @@ def test_gcc_s_code_is_the_plain_code_plus_hooks(compile_it):
 
     plain = command("gcc", "-O2", "-S", "-o", "-", PROGRAMS / "cc/leaves.c").stdout
     hooked = compile_it("gcc -O2 -S", "leaves.c").read_text()
-    assert hooked.count("profrt_hook_inline_entry") == hooked.count("profrt_hook_inline_return") == 2
+    assert hooked.count("__fentry__") == hooked.count("__return__") == 2
     assert instructions(hooked) == instructions(plain)
 
 
@@ -127,8 +127,7 @@ def test_resolvers_naked_functions_and_thunks_have_no_hooks(compile_it, run, com
 
 def test_gcc_s_thunks_have_no_exit_hook(compile_it):
     assembly = compile_it("g++ -O2 -S", "special.cpp").read_text()
-    thunk = re.search(r"^_ZThn\w+:.*?\.size", assembly, re.M | re.S)[0]
-    assert "__return__" not in thunk and "profrt_hook" not in thunk
+    assert "__return__" not in re.search(r"^_ZThn\w+:.*?\.size", assembly, re.M | re.S)[0]
 
 
 @pytest.mark.parametrize("compiler", FORTRAN_COMPILERS)

@@ -47,9 +47,8 @@ def disassembled_runtime():
 def test_hooks_reach_no_vector_register_and_no_library_before_saving_all():
     functions = disassembled_runtime()
     # For a thread that the hooks know, instance() leads to one of the first two.
-    # Adapters are called as the ABI has it, and the hooks in assembly call only entries of this list.
-    entries = (r"action_submit|turnstile_submit"
-               r"|profrt_hook_(?!g?omp_|itac_|itt_|mpi|sled_|inline_).*")
+    # Adapters are called as the ABI has it, and the sleds' return calls only entries of this list.
+    entries = r"action_submit|turnstile_submit|profrt_hook_(?!g?omp_|itac_|itt_|mpi|sled_).*"
     waiting = [(address, name) for address, (name, _) in functions.items()
                if re.fullmatch(entries, name)]
     assert len(waiting) > 8

@@ -19,25 +19,31 @@
     .hidden LINK_SYMBOL
     .text
 
-/*
- * Older linkers cannot take the address of a protected function, hence the second name. Before the
- * hook stands a struct hook_label, since the link's symbol may be stripped.
- */
-.macro hook name, hidden_name
-    .weak \name, \hidden_name
-    .protected \name
-    .hidden \hidden_name
-    .type \name, @function
+.macro hidden_hook name
+    .weak \name
+    .hidden \name
     .p2align 6
-    .skip 64 - 12, 0xcc
-    .long LINK_SYMBOL - . - 12, HOOK_LABEL_MARK, HOOKS_LAYOUT
 \name:
-\hidden_name:
     .cfi_startproc
     /* Below the stack pointer, in the order of struct hook_registers. site_is_hook() knows these. */
     mov %rax, -8(%rsp)
     mov %rcx, -16(%rsp)
     mov %rdx, -24(%rsp)
+.endm
+
+/*
+ * Older linkers cannot take the address of a protected function, hence the second name. Before the
+ * hook stands a struct hook_label, since the link's symbol may be stripped.
+ */
+.macro hook name, hidden_name
+    .weak \name
+    .protected \name
+    .type \name, @function
+    .p2align 6
+    .skip 64 - 12, 0xcc
+    .long LINK_SYMBOL - . - 12, HOOK_LABEL_MARK, HOOKS_LAYOUT
+\name:
+    hidden_hook \hidden_name
 .endm
 
 .macro thread_into_rcx slot, without_slot, without_thread
@@ -126,7 +132,10 @@
 1:
 .endm
 
-/* Where an inline hook gives up, it has the thread, or 0, in %r11. */
+/*
+ * Where an inline hook of GCC's plug-in gives up, it has the thread, or 0, in %r11. The names of
+ * these two hold those of the usual hooks, which profrt-cc looks for in a sample object.
+ */
 .macro thread_from_inline_hook without_thread
     mov %r11, %rcx
     test %rcx, %rcx
@@ -134,7 +143,7 @@
 .endm
 
 /* And an entry has the node from the first place in %rax. */
-hook profrt_hook_inline_entry, profrt_inline_entry_hook
+hidden_hook __fentry__inline
     thread_from_inline_hook .Lenter
     mov THREAD_CURSOR(%rcx), %rdx
     cmp %rdx, NODE_PARENT(%rax)
@@ -145,9 +154,10 @@ hook profrt_hook_inline_entry, profrt_inline_entry_hook
     mov %r11, %rcx
     jmp .Lsecond_place
     .cfi_endproc
-    .size profrt_hook_inline_entry, . - profrt_hook_inline_entry
+    .type __fentry__inline, @function
+    .size __fentry__inline, . - __fentry__inline
 
-hook profrt_hook_inline_return, profrt_inline_exit_hook
+hidden_hook __return__inline
     thread_from_inline_hook .Lexit
     mov THREAD_CURSOR(%rcx), %rax
     cmpb $0, NODE_SITE + NODE_ARMED(%rax)
@@ -155,7 +165,8 @@ hook profrt_hook_inline_return, profrt_inline_exit_hook
     try_timed profrt_hook_timed_return
     jmp .Lexit_runtime
     .cfi_endproc
-    .size profrt_hook_inline_return, . - profrt_hook_inline_return
+    .type __return__inline, @function
+    .size __return__inline, . - __return__inline
 
 hook __fentry__, profrt_entry_hook
 .Lenter:

@@ -70,7 +70,7 @@
 #define INLINE_ENTRY_STUB \
     POINT_TO(".Lprofrt_entry_FUNCTION") \
     LINE(".Lprofrt_stub_FUNCTION:") \
-    LINE("call profrt_hook_inline_entry") \
+    LINE("call __fentry__inline") \
     LINE(".Lprofrt_key_FUNCTION:") \
     LINE("jmp .Lprofrt_body_FUNCTION")
 
@@ -81,7 +81,7 @@
     "STUB" \
     POINT_TO(".Lprofrt_exit_SITE") \
     LINE(".Lprofrt_call_SITE:") \
-    LINE("call profrt_hook_inline_return")
+    LINE("call __return__inline")
 #define INLINE_RETURN_STEPS(restore) \
     THREAD_INTO_R11(".Lprofrt_call_SITE") \
     LINE("mov " AT(THREAD_CURSOR, "%r11") ", %r10") \
