@@ -37,12 +37,25 @@ def built(tmp_path):
     ("clang-14 -O2 -flto -fuse-ld=lld", {"main", "plain", "count_down"}),
     ("clang-14 -O2 -fno-integrated-as -static", {"main", "plain", "count_down"}),
     ("clang-14 -O2 -fcf-protection", set()),
-    ("clang-19 -Os", set()),
+    ("clang-19 -Os", {"main", "plain", "count_down"}),
+    ("clang-14 -O0", {"main", "plain", "count_down"}),
 ])
 def test_with_clang(built, run, compiler, inline):
     program = built(f"profrt-cc {compiler} {{}}")
     assert inline_functions(program) == inline
     assert run(program).tree() == TREE
+
+
+@pytest.mark.parametrize("words", ["gcc -O0", "gcc -Os", "--no-plugin gcc -O0", "clang -O0"])
+def test_a_function_starts_on_its_source_line(built, words):
+    def first_lines(program):
+        symbols = re.findall(r"^(\w+) [tT] (?:main|plain)$", command("nm", program).stdout, re.M)
+        return command("addr2line", "-s", "-e", program, *symbols).stdout.split()
+
+    plain = first_lines(built(f"{words.removeprefix('--no-plugin')} -g {{}}"))
+    program = built(f"profrt-cc {words} -g {{}}")
+    assert inline_functions(program) >= {"main", "plain"}
+    assert first_lines(program) == plain and len(plain) == 2
 
 
 def test_clang_s_objects_can_be_linked_without_the_wrapper(built, run):
@@ -58,7 +71,8 @@ def test_clang_s_objects_can_be_linked_without_the_wrapper(built, run):
     ("gcc -O2 -g -save-temps -fverbose-asm -dp", ALL),
     ("gcc -O1 -pipe -fno-pie -no-pie -fcf-protection <&-", ALL),
     ("gcc -O2 -flto", ALL),
-    ("gcc -O2 -Os", set()),
+    ("gcc -O2 -Os", ALL),
+    ("gcc -O0", ALL),
     ("gcc -O2 -pipe -masm=intel -fno-pie -no-pie", set()),
     ("gcc -O2 -Wa,-mbranches-within-32B-boundaries", set()),
     ("--no-rewrite gcc -O2", set()),

@@ -7,10 +7,10 @@
 
 #include <attribs.h>
 #include <bversion.h>
+#include <cgraph.h>
 #include <emit-rtl.h>
 #include <insn-config.h>
 #include <output.h>
-#include <predict.h>
 #include <recog.h>
 #include <target.h>
 #include <tm_p.h>
@@ -33,12 +33,15 @@ static bool saves_usual_registers(function *body) {
 #endif
 }
 
-/* Where speed does not matter, the calls are smaller. */
+/* There, the calls are smaller. -O0 and -Os are no such sign: they leave more calls than -O2. */
+static bool is_cold(function *body) {
+    return cgraph_node::get(body->decl)->frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED;
+}
+
 static bool suits(function *body) {
-    return crtl->profile && TARGET_LP64 && optimize && !optimize_function_for_size_p(body) &&
-           has_usual_returns(body) && body->machine->call_abi == SYSV_ABI &&
-           saves_usual_registers(body) && !body->stdarg && ix86_cmodel != CM_LARGE &&
-           ix86_cmodel != CM_LARGE_PIC && !DECL_STATIC_CHAIN(body->decl);
+    return crtl->profile && TARGET_LP64 && !is_cold(body) && has_usual_returns(body) &&
+           body->machine->call_abi == SYSV_ABI && saves_usual_registers(body) && !body->stdarg &&
+           ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC && !DECL_STATIC_CHAIN(body->decl);
 }
 
 static void replace_all(std::string &text, const std::string &name, const std::string &value) {
@@ -143,15 +146,15 @@ static std::string list_calls(void) {
 /* The stub must be in the same section as the entry, and a plain `ret` must follow each return. */
 static rtx_insn *exit_for_stub(void) {
     rtx_insn *found = nullptr;
-    bool is_cold = false;
+    bool is_in_cold_part = false;
     for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at)) {
-        is_cold |= starts_cold_part(at);
+        is_in_cold_part |= starts_cold_part(at);
         if (!is_exit(at))
             continue;
         if (!CALL_P(at) && !ANY_RETURN_P(PATTERN(at)))
             return nullptr;
         /* A tail call would have to jump over it. */
-        if (!is_cold && (!found || (CALL_P(found) && !CALL_P(at))))
+        if (!is_in_cold_part && (!found || (CALL_P(found) && !CALL_P(at))))
             found = at;
     }
     return found;

@@ -65,8 +65,7 @@ static bool has_free_start(const Function &function) {
 
 /* Where speed does not matter, the call is smaller. */
 static bool is_worth_room(const Function &function) {
-    return !function.hasOptSize() && !function.hasOptNone() &&
-           !function.hasFnAttribute(Attribute::Cold);
+    return !function.hasFnAttribute(Attribute::Cold);
 }
 
 void prepare_entry(Function &function) {

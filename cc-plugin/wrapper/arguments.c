@@ -87,7 +87,6 @@ static bool read_words(struct arguments *arguments, char **words) {
     const char *language = "none";
     const char *output = "a.out";
     const char *width = "-m64";
-    const char *level = "-O0";
     bool may_link = true;
     bool is_usual = true;
     bool optimises_in_link = false;
@@ -99,8 +98,6 @@ static bool read_words(struct arguments *arguments, char **words) {
         }
         if (matches(*word, GLOBS("-m16", "-m32", "-mx32", "-m64")))
             width = *word;
-        if (g_str_has_prefix(*word, "-O"))
-            level = *word;
         is_usual &= !matches(*word, unusual_code);
         optimises_in_link |= matches(*word, GLOBS("-flto", "-flto=*"));
         if (**word != '-' || g_str_equal(*word, "-"))
@@ -129,8 +126,7 @@ static bool read_words(struct arguments *arguments, char **words) {
     if (arguments->has_input && !g_str_equal(width, "-m64"))
         fail("%s: profrt traces 64-bit programs only", width);
     arguments->links &= may_link;
-    arguments->may_be_rewritten &= is_usual && !matches(level, GLOBS("-O[0sz]")) &&
-                                   (arguments->has_source || optimises_in_link);
+    arguments->may_be_rewritten &= is_usual && (arguments->has_source || optimises_in_link);
     arguments->output = g_strdup(output);
     return is_whole;
 }

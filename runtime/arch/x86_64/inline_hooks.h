@@ -27,12 +27,13 @@
 
 /*
  * Changes %r10, %r11 and %rax. It begins like an active XRay sled, with a test that one byte turns
- * into a jump over the rest. sites.c knows its first three instructions; counter.c overwrites its end.
+ * into a jump over the rest. As bytes, that test would leave the function's start without a source
+ * line. sites.c knows the first three instructions; counter.c overwrites the end.
  */
 #define INLINE_ENTRY INLINE_ENTRY_STEPS("") LINE(".Lprofrt_body_FUNCTION:")
 #define INLINE_ENTRY_STEPS(save) \
     LINE(".Lprofrt_entry_FUNCTION:") \
-    LINE(".byte " TEXT_OF(ACTIVE_HEAD) ", .Lprofrt_body_FUNCTION - .Lprofrt_entry_FUNCTION - 2") \
+    LINE("testb $.Lprofrt_body_FUNCTION - .Lprofrt_entry_FUNCTION - 2, %al") \
     save \
     LINE("lea .Lprofrt_key_FUNCTION(%rip), %r10") \
     THREAD_INTO_R11(".Lprofrt_stub_FUNCTION") \
