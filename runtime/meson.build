@@ -12,6 +12,8 @@ guest_options = ['b_lto=false', 'b_sanitize=none']
 
 map_sources = files('base/map.c', 'base/memory.c')
 counter_step_dep = declare_dependency(sources: files('base/counter_step.c'), include_directories: 'base')
+mailbox_dep = declare_dependency(sources: files('light/mailbox.c'),
+  include_directories: runtime_includes, dependencies: [format_dep, symbols_dep])
 sites_dep = declare_dependency(sources: files(arch / 'sites.c'), include_directories: ['arch', arch])
 
 sparing_lib = static_library('sparing', 'hooks/timed_physical.c',

@@ -41,9 +41,16 @@ void mailbox_post(struct mailbox *mailbox, struct registers registers) {
         mailbox->sampled_ns = now_ns;
 }
 
-uint64_t mailbox_full_since_ns(struct mailbox *mailbox) {
+uint64_t mailbox_share(struct mailbox *mailbox, const struct sample *sample, uint64_t processor_ns,
+                       uint64_t owed_ticks) {
     uint32_t count = __atomic_load_n(&mailbox->count, __ATOMIC_ACQUIRE);
-    return is_full(mailbox, count) ? mailbox->samples[count - 1].until_ns : UINT64_MAX;
+    uint64_t end_ns = processor_ns;
+    /* The time of samples that found no room is shared too, or one would get it all. */
+    if (is_full(mailbox, count))
+        end_ns = least(end_ns, mailbox->samples[count - 1].until_ns);
+    uint64_t own_ns = sample->until_ns - sample->since_ns;
+    uint64_t all_ns = most(end_ns, sample->until_ns) - sample->since_ns;
+    return (uint64_t)((unsigned __int128)owed_ticks * own_ns / most(all_ns, 1));
 }
 
 bool mailbox_is_half_full(const struct mailbox *mailbox) {

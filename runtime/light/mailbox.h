@@ -37,8 +37,9 @@ void mailbox_post(struct mailbox *mailbox, struct registers registers);
 /* For a thread that is not sampled yet. */
 void mailbox_open(struct mailbox *mailbox, const struct thread *thread);
 
-/* Where the last sample ends if later ones found no room; else UINT64_MAX. */
-uint64_t mailbox_full_since_ns(struct mailbox *mailbox);
+/* A waiting sample's part of what is owed up to `processor_ns`. Later ones get the rest. */
+uint64_t mailbox_share(struct mailbox *mailbox, const struct sample *sample, uint64_t processor_ns,
+                       uint64_t owed_ticks);
 
 bool mailbox_is_half_full(const struct mailbox *mailbox);
 

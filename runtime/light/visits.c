@@ -77,19 +77,16 @@ static void place_time(struct subject *subject, uint64_t passed_ns, uint64_t use
         sample_blocked(subject, &snapshot);
 }
 
-/* The sample gets its share of the running time that is owed, and later ones the rest. */
 static void pay_sample(void *argument, const struct sample *sample) {
     struct subject *subject = argument;
     struct account *account = &subject->running;
     account->last = charge_sample(subject->thread, &sample->snapshot);
-    uint64_t own_ns = sample->until_ns - sample->since_ns;
-    /* The time of samples that found no room is shared too, or one would get it all. */
-    uint64_t end_ns = least(subject->processor_ns, mailbox_full_since_ns(subject->mailbox));
-    uint64_t all_ns = most(end_ns, sample->until_ns) - sample->since_ns;
-    uint64_t ticks = (uint64_t)((unsigned __int128)account->owed_ticks * own_ns / most(all_ns, 1));
+    uint64_t ticks =
+        mailbox_share(subject->mailbox, sample, subject->processor_ns, account->owed_ticks);
     /* Small functions would look several times their size, so other samples get a hook's time. */
     if (account->last.is_overhead) {
-        uint64_t passed_on_ns = most(own_ns, sample->until_ns / PASSED_ON_PART);
+        uint64_t passed_on_ns =
+            most(sample->until_ns - sample->since_ns, sample->until_ns / PASSED_ON_PART);
         ticks = ticks_between(passed_on_ns / (NS_PER_MS / TICKS_PER_MS), ticks);
     }
     charge_add(subject->thread, account->last, ticks);

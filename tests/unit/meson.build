@@ -5,6 +5,7 @@ unit_tests = {
   'counter_step': [counter_step_dep],
   'filter': [filter_dep],
   'foreign': [filter_dep, symbols_dep],
+  'mailbox': [mailbox_dep],
   'name': [symbols_dep],
   'no_malloc': [filter_dep, symbols_dep],
   'quantity': [filter_dep, cc.find_library('m')],
