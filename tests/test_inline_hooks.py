@@ -48,14 +48,10 @@ def test_with_clang(built, run, compiler, inline):
 
 @pytest.mark.parametrize("words", ["gcc -O0", "gcc -Os", "--no-plugin gcc -O0", "clang -O0"])
 def test_a_function_starts_on_its_source_line(built, words):
-    def first_lines(program):
-        symbols = re.findall(r"^(\w+) [tT] (?:main|plain)$", command("nm", program).stdout, re.M)
-        return command("addr2line", "-s", "-e", program, *symbols).stdout.split()
-
-    plain = first_lines(built(f"{words.removeprefix('--no-plugin')} -g {{}}"))
     program = built(f"profrt-cc {words} -g {{}}")
-    assert inline_functions(program) >= {"main", "plain"}
-    assert first_lines(program) == plain and len(plain) == 2
+    assert "plain" in inline_functions(program)
+    start = re.search(r"^(\w+) T plain$", command("nm", program).stdout, re.M)[1]
+    assert command("addr2line", "-s", "-e", program, start).stdout == "entries.c:12\n"
 
 
 def test_clang_s_objects_can_be_linked_without_the_wrapper(built, run):

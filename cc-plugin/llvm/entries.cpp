@@ -73,6 +73,9 @@ void prepare_entry(Function &function) {
     if (processor_of(*function.getParent()) != Triple::x86_64 || !is_worth_room(function) ||
         !has_scratch_registers(function) || !has_free_start(function))
         return;
+    /* A sled lies at an even address, and must follow the room with no padding. */
+    if (function.hasOptSize() && function.getAlign().valueOrOne() < 2)
+        function.setAlignment(Align(2));
     SmallVector<uint8_t, ENTRY_ROOM> room = IDLE_ROOM;
     room.resize(ENTRY_ROOM, room.back());
     function.setPrologueData(ConstantDataArray::get(function.getContext(), room));
