@@ -65,7 +65,7 @@ static_runtime = custom_target(input: merged_runtime, output: 'profrt-runtime.o'
     '--keep-global-symbol=profrt_hook_*', '--keep-global-symbol=dlclose',
     '--keep-global-symbol=_[Ee]xit', '--keep-global-symbol=exec[lv]*',
     '--keep-global-symbol=fexecve', '--keep-global-symbol=clone', '--keep-global-symbol=ompt_start_tool',
-    '@INPUT@', '@OUTPUT@'])
+    '--keep-global-symbol=unshare', '--keep-global-symbol=setns', '@INPUT@', '@OUTPUT@'])
 static_library('profrt-runtime', static_runtime, early_start_source, gomp_wrapped_source,
   c_args: gomp_arguments,
   dependencies: runtime_dep,

@@ -10,9 +10,9 @@ from harness.prefix import TESTS, command, prefix
 CALLS = "main(work*200000(private_leaf*200000)) worker(work*1000(private_leaf*1000))"
 ARCHIVE = str(prefix() / "lib/libprofrt.a")
 PUBLIC = re.compile(
-    r"prof_\w+|__cyg_profile_func_(enter|exit)|__fentry__|__return__|profrt_hook_\w+|dlclose|clone"
-    r"|_[Ee]xit|exec(l|le|lp|v|ve|vp|vpe)|fexecve|GOMP_\w+"
-    r"|ompt_start_tool")
+    r"prof_\w+|__cyg_profile_func_(enter|exit)|__(fentry|return)__(inline)?|profrt_hook_\w+"
+    r"|_[Ee]xit|exec(l|le|lp|v|ve|vp|vpe)|fexecve|unshare|setns|GOMP_\w+"
+    r"|dlclose|clone|ompt_start_tool")
 
 
 @pytest.mark.parametrize("link", [

@@ -10,8 +10,7 @@
 
 constexpr uint64_t STEP_PARTS_A_COUNT = 256;
 
-/* The step, in such parts, that readings at uneven distances show. 0 for a counter that has none.
- */
+/* The step, in such parts, that readings at uneven distances show; 0 if they show none. */
 uint64_t counter_step_of(const uint64_t *readings, size_t count);
 
 #endif

@@ -1,5 +1,6 @@
 #include "keeper.h"
 
+#include "handover.h"
 #include "hooks.h"
 #include "memory.h"
 #include "system.h"
@@ -7,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -39,39 +39,16 @@ static struct keeper {
     bool stopping, was_hurried;
 } keeper;
 
-struct file_request {
-    const char *path;
-    char *data;
-    size_t capacity;
+/* What a keeper starts with. */
+struct estate {
+    char *stack, *thread_pointer;
+    uint64_t (*chore)(), (*errand)();
+    const struct handover *handover; /* or null, for no descriptors */
+    bool shares_descriptors;         /* until it has settled in */
 };
 
-static long read_file(void *argument) {
-    struct file_request *request = argument;
-    long descriptor = SYSTEM(openat, AT_FDCWD, request->path, O_RDONLY | O_NOCTTY);
-    if (descriptor < 0)
-        return descriptor;
-    size_t size = 0;
-    long got = 0;
-    while ((got = SYSTEM(read, descriptor, request->data + size, request->capacity - 1 - size)) > 0)
-        size += (size_t)got;
-    request->data[size] = '\0';
-    SYSTEM(close, descriptor);
-    return got < 0 ? got : (long)size;
-}
-
-static long map_file(void *argument) {
-    struct file_request *request = argument;
-    long descriptor = SYSTEM(openat, AT_FDCWD, request->path, O_RDONLY | O_NOCTTY | O_NONBLOCK);
-    if (descriptor < 0)
-        return descriptor;
-    static struct stat status;
-    long result = SYSTEM(fstat, descriptor, &status);
-    if (result == 0)
-        result = SYSTEM(mmap, nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    SYSTEM(close, descriptor);
-    request->data = (char *)result;
-    return result < 0 ? result : status.st_size;
-}
+/* Of the keeper that was last started. */
+static struct estate estate;
 
 /* What follows the name and its tab in /proc/self/status, or an empty string. */
 static const char *status_field(const char *status, const char *name) {
@@ -96,7 +73,7 @@ static long next_number(const char **text) {
 /* libc cannot tell this thread that the host has given up root, or that its last thread is gone. */
 static void follow_host() {
     char status[4096];
-    if (read_file(&(struct file_request){"/proc/self/status", status, sizeof status}) <= 0)
+    if (keeper_read_file("/proc/self/status", status, sizeof status) <= 0)
         return;
     const char *threads = status_field(status, "\nThreads:\t");
     keeper.stopping |= *status_field(status, "\nState:\t") == 'Z' && next_number(&threads) == 2;
@@ -143,16 +120,16 @@ static void serve() {
     }
 }
 
-static void close_all_descriptors() {
+static void close_descriptors_from(long first) {
 #ifdef SYS_close_range
-    if (SYSTEM(close_range, 0, ~0U, 0) == 0)
+    if (SYSTEM(close_range, first, ~0U, 0) == 0)
         return;
 #endif
     char status[4096];
     status[0] = '\0';
-    read_file(&(struct file_request){"/proc/self/status", status, sizeof status});
+    keeper_read_file("/proc/self/status", status, sizeof status);
     const char *table_size = status_field(status, "\nFDSize:\t");
-    for (long descriptor = (long)most(next_number(&table_size), 1024); descriptor-- > 0;)
+    for (long descriptor = (long)most(next_number(&table_size), 1024); descriptor-- > first;)
         SYSTEM(close, descriptor);
 }
 
@@ -171,12 +148,14 @@ static void ask_for_short_slices() {
     SYSTEM(sched_setattr, 0, &attributes, 0);
 }
 
-static long settle_in(void *shares_descriptors) {
-    long result = shares_descriptors ? SYSTEM(unshare, CLONE_FILES) : 0;
+static long settle_in(void *) {
+    long result = estate.shares_descriptors ? SYSTEM(unshare, CLONE_FILES) : 0;
     keeper.stopping = result < 0;
     if (result < 0)
         return result;
-    close_all_descriptors();
+    if (estate.handover)
+        handover_install(estate.handover);
+    close_descriptors_from(estate.handover ? HANDOVER_LIMIT : 0);
     SYSTEM(prctl, PR_SET_NAME, "profrt");
     /* With slack, it would tend to wake along with the program's own timers. */
     SYSTEM(prctl, PR_SET_TIMERSLACK, 1);
@@ -194,24 +173,81 @@ static long wait_for_result() {
 }
 
 static long spawn(bool shares_descriptors) {
-    char *stack = memory_allocate(STACK_SIZE + 2 * ARCH_PAGE_SIZE);
-    if (!stack)
-        return -ENOMEM;
+    estate.shares_descriptors = shares_descriptors;
     keeper = (struct keeper){
-        .turn = ASKED, .job = settle_in, .argument = shares_descriptors ? &keeper : nullptr};
-    /* The slot is on either side of the thread pointer, depending on the processor. */
-    long tid = arch_clone(THREAD_FLAGS | (shares_descriptors ? CLONE_FILES : 0), stack + STACK_SIZE,
-                          &keeper.tid, stack + STACK_SIZE + ARCH_PAGE_SIZE, serve);
+        .turn = ASKED, .job = settle_in, .chore = estate.chore, .errand = estate.errand};
+    long tid = arch_clone(THREAD_FLAGS | (shares_descriptors ? CLONE_FILES : 0),
+                          estate.stack + STACK_SIZE, &keeper.tid, estate.thread_pointer, serve);
     return tid < 0 ? tid : wait_for_result();
 }
 
-long keeper_start() {
+static long spawn_somehow() {
     /* Valgrind and QEMU know only pthread's flags, and containers may forbid unshare. */
     if (spawn(true) == 0)
         return 0;
     while (SHARED(keeper.tid))
         SYSTEM(sched_yield);
     return spawn(false);
+}
+
+long keeper_start() {
+    char *stack = memory_allocate(STACK_SIZE + 2 * ARCH_PAGE_SIZE);
+    if (!stack)
+        return -ENOMEM;
+    /* The slot is on either side of the thread pointer, depending on the processor. */
+    estate = (struct estate){stack, stack + STACK_SIZE + ARCH_PAGE_SIZE};
+    return spawn_somehow();
+}
+
+/* Light mode may have lent it another thread pointer. On x86-64, its own reads as null. */
+static long bequeath(void *handover) {
+    handover_list(handover);
+    estate.handover = handover;
+    estate.chore = keeper.chore;
+    estate.errand = keeper.errand;
+    /* These might open a descriptor that the list lacks. */
+    keeper.chore = keeper.errand = nullptr;
+    if (arch_thread_pointer())
+        estate.thread_pointer = arch_thread_pointer();
+    return 0;
+}
+
+/* As a job, it cannot be missed by a keeper that is about to wait. */
+static long stop(void *) {
+    keeper_stop();
+    return 0;
+}
+
+/* The folder of tasks has a link for each, and two of its own. */
+static bool is_only_company() {
+    struct stat tasks = {};
+    return keeper_is_running() && SYSTEM(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
+           tasks.st_nlink == 4;
+}
+
+static void run_without_keeper(void (*job)(void *), void *argument) {
+    uint32_t tid = SHARED(keeper.tid);
+    struct handover handover;
+    bool has_work = keeper_call(bequeath, &handover) == 0;
+    bool has_successor = has_work && handover_copy(&handover, tid);
+    keeper_call(stop, nullptr);
+    for (long pid = SYSTEM(getpid); SYSTEM(tgkill, pid, tid, 0) == 0;)
+        SYSTEM(sched_yield);
+    if (has_successor)
+        handover_take_locks(&handover);
+    job(argument);
+    if (has_successor && spawn_somehow() < 0)
+        keeper_stop();
+    if (has_work)
+        handover_close(&handover);
+    estate.handover = nullptr;
+}
+
+void keeper_step_aside(void (*job)(void *), void *argument) {
+    uint64_t mask = system_mask_signals(UINT64_MAX);
+    if (is_only_company())
+        run_without_keeper(job, argument);
+    system_mask_signals(mask);
 }
 
 bool keeper_is_caller() {
@@ -266,17 +302,6 @@ void keeper_hurry() {
         __atomic_compare_exchange_n(&keeper.pace, &dozing, HURRIED, false, __ATOMIC_RELEASE,
                                     __ATOMIC_RELAXED))
         SYSTEM(futex, &keeper.turn, FUTEX_WAKE_PRIVATE, INT32_MAX);
-}
-
-long keeper_read_file(const char *path, char *buffer, size_t capacity) {
-    return keeper_call(read_file, &(struct file_request){path, buffer, capacity});
-}
-
-long keeper_map_file(const char *path, const uint8_t **data) {
-    struct file_request request = {.path = path};
-    long size = keeper_call(map_file, &request);
-    *data = (const uint8_t *)request.data;
-    return size;
 }
 
 void keeper_stop() {

@@ -28,6 +28,12 @@ bool keeper_is_running();
 /* Signal-safe, from any thread. Costs nothing unless the keeper dozes. */
 void keeper_hurry();
 
+/*
+ * From any thread. If the process has no thread but the caller and the keeper, runs the job with
+ * signals blocked and the keeper gone, and then starts another that takes up its work.
+ */
+void keeper_step_aside(void (*job)(void *), void *argument);
+
 /* The rest needs the workbench's lock. Results are -errno on failure. */
 
 /* Runs job(argument) on the keeper, and waits for its result. */

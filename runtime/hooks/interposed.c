@@ -6,18 +6,27 @@
 #include <dlfcn.h>
 #include <sched.h>
 #include <stdarg.h>
-
-#define INTERPOSED __attribute__((weak, visibility("default")))
+#include <unistd.h>
 
 /* In a static program, libc's own under another name, if anything can open a library at all. */
 extern typeof(dlclose) __dlclose __attribute__((weak));
 #pragma weak dlsym
 extern typeof(clone) __clone;
+/* Only a static program has it; see leaving.c. */
+extern typeof(execvpe) __execvpe __attribute__((weak));
 
 static uint64_t unloads;
 
 uint64_t interposed_unloads() {
     return __atomic_load_n(&unloads, __ATOMIC_ACQUIRE);
+}
+
+/* A library that comes after libc has no next one, but may still be bound to its own. */
+void *interposed_next(const char *name) {
+    if (__execvpe || !dlsym)
+        return nullptr;
+    void *found = dlsym(RTLD_NEXT, name);
+    return found ? found : dlsym(RTLD_DEFAULT, name);
 }
 
 int interposed_close(void *handle) {

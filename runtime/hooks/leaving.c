@@ -2,21 +2,18 @@
  * The ways to leave a process on purpose that run no exit handler. From outside, they look like a
  * kill, so the runtime stands in front of them. All are weak, and pass everything on.
  */
+#include "interposed.h"
 #include "runtime.h"
 #include "system.h"
 
-#include <dlfcn.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define INTERPOSED __attribute__((weak, visibility("default")))
-
 /* In a static program, libc's own under another name. posix_spawnp() brings it into the link. */
 extern typeof(execvpe) __execvpe __attribute__((weak));
 __attribute__((used)) static typeof(posix_spawnp) *const brings_execvpe = posix_spawnp;
-#pragma weak dlsym
 
 typedef int exec_function(const char *file, char *const argv[], char *const envp[]);
 
@@ -28,23 +25,14 @@ static struct {
     typeof(_exit) *exit;
 } next;
 
-/* A library that comes after libc has no next one, but may still be bound to its own. */
-static void *find(const char *name) {
-    void *found = dlsym(RTLD_NEXT, name);
-    return found ? found : dlsym(RTLD_DEFAULT, name);
-}
-
 /* Early, since dlsym() is not safe in a forked child. */
 __attribute__((constructor)) static void find_next() {
-    next.execvpe = __execvpe;
-    if (!__execvpe && dlsym) {
-        next.execve = (exec_function *)find("execve");
-        next.execvpe = (exec_function *)find("execvpe");
-        next.execv = (typeof(execv) *)find("execv");
-        next.execvp = (typeof(execv) *)find("execvp");
-        next.fexecve = (typeof(fexecve) *)find("fexecve");
-        next.exit = (typeof(_exit) *)find("_exit");
-    }
+    next.execvpe = __execvpe ? __execvpe : (exec_function *)interposed_next("execvpe");
+    next.execve = (exec_function *)interposed_next("execve");
+    next.execv = (typeof(execv) *)interposed_next("execv");
+    next.execvp = (typeof(execv) *)interposed_next("execvp");
+    next.fexecve = (typeof(fexecve) *)interposed_next("fexecve");
+    next.exit = (typeof(_exit) *)interposed_next("_exit");
     next.is_known = true;
 }
 

@@ -5,6 +5,7 @@
 #include "fork.h"
 #include "frame_tops.h"
 #include "instance.h"
+#include "keeper.h"
 #include "light.h"
 #include "mpi_recorder.h"
 #include "parallel_regions.h"
@@ -249,6 +250,7 @@ const struct runtime this_runtime = {
     .before_sharing_slot = before_sharing_slot,
     .after_sharing_slot = turnstile_note_child,
     .depart = process_depart,
+    .run_alone = keeper_step_aside,
     .set_paused = set_paused,
     .set_thread_paused = set_thread_paused,
     .detach = process_finish,

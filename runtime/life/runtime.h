@@ -35,6 +35,7 @@ struct runtime {
     void (*before_sharing_slot)();
     void (*after_sharing_slot)(long child_tid);
     void (*depart)(enum departure departure);
+    void (*run_alone)(void (*job)(void *), void *argument); /* as keeper_step_aside() */
 
     /* For the API. `stack` is the address of the caller's frame. */
     void (*set_paused)(bool paused, uintptr_t stack);
