@@ -1,5 +1,5 @@
 project('profrt', 'c',
-  version: '0.2.0',
+  version: '0.2.1',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['buildtype=debugoptimized', 'warning_level=2', 'libdir=lib'])
