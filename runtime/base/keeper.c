@@ -44,7 +44,6 @@ struct estate {
     char *stack, *thread_pointer;
     uint64_t (*chore)(), (*errand)();
     const struct handover *handover; /* or null, for no descriptors */
-    bool shares_descriptors;         /* until it has settled in */
 };
 
 /* Of the keeper that was last started. */
@@ -148,8 +147,8 @@ static void ask_for_short_slices() {
     SYSTEM(sched_setattr, 0, &attributes, 0);
 }
 
-static long settle_in(void *) {
-    long result = estate.shares_descriptors ? SYSTEM(unshare, CLONE_FILES) : 0;
+static long settle_in(void *shares_descriptors) {
+    long result = shares_descriptors ? SYSTEM(unshare, CLONE_FILES) : 0;
     keeper.stopping = result < 0;
     if (result < 0)
         return result;
@@ -173,9 +172,11 @@ static long wait_for_result() {
 }
 
 static long spawn(bool shares_descriptors) {
-    estate.shares_descriptors = shares_descriptors;
-    keeper = (struct keeper){
-        .turn = ASKED, .job = settle_in, .chore = estate.chore, .errand = estate.errand};
+    keeper = (struct keeper){.turn = ASKED,
+                             .job = settle_in,
+                             .argument = shares_descriptors ? &keeper : nullptr,
+                             .chore = estate.chore,
+                             .errand = estate.errand};
     long tid = arch_clone(THREAD_FLAGS | (shares_descriptors ? CLONE_FILES : 0),
                           estate.stack + STACK_SIZE, &keeper.tid, estate.thread_pointer, serve);
     return tid < 0 ? tid : wait_for_result();
