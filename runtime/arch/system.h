@@ -57,6 +57,11 @@ static inline void system_wait(uint32_t *word, uint32_t value, uint64_t ns) {
     SYSTEM(futex, word, FUTEX_WAIT_PRIVATE, value, &limit);
 }
 
+static inline void system_sleep(uint64_t ns) {
+    struct timespec time = timespec_of(ns);
+    SYSTEM(nanosleep, &time, nullptr);
+}
+
 static inline void system_wake(uint32_t *word) {
     SYSTEM(futex, word, FUTEX_WAKE_PRIVATE, 1);
 }

@@ -47,7 +47,7 @@ static bool may_blame_keeper(int error) {
 static void try_again(void *argument) {
     struct change *change = argument;
     for (int try = 0; try < MOST_TRIES && may_blame_keeper(change->error); try++) {
-        SYSTEM(nanosleep, &(struct timespec){.tv_nsec = try * (long)NS_PER_MS / 10}, nullptr);
+        system_sleep((uint64_t)try * NS_PER_MS / 10);
         change->error = error_of(change);
     }
 }

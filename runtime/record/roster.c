@@ -246,7 +246,7 @@ void roster_finish() {
     for (struct thread *thread = roster_first(); thread; thread = thread->next)
         while (&thread->live != own && __atomic_load_n(&thread->busy, __ATOMIC_ACQUIRE) &&
                system_time_ns(CLOCK_MONOTONIC) < deadline_ns)
-            SYSTEM(nanosleep, &(struct timespec){.tv_nsec = NS_PER_MS / 10}, nullptr);
+            system_sleep(NS_PER_MS / 10);
     workbench_lock();
     clock_calibrate(&live->status.ticks, &live->status.ns);
     journal_begin_end();

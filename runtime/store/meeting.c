@@ -40,11 +40,6 @@ struct meeting {
 
 static struct seat seat;
 
-static void rest(uint64_t ms) {
-    struct timespec time = timespec_of(ms * NS_PER_MS);
-    SYSTEM(nanosleep, &time);
-}
-
 static long stat_entry(const struct meeting *meeting, const char *name, struct stat *status) {
     return KEEPER_SYSTEM(newfstatat, meeting->output, name, status, AT_SYMLINK_NOFOLLOW);
 }
@@ -104,7 +99,7 @@ static bool has_claim(long run, const char *name, struct bytes claim) {
     long size = KEEPER_SYSTEM(pread64, file, start, sizeof start, 0);
     /* The two ends of a pipe start together. */
     for (int waited_ms = 0; size == 0 && waited_ms < CLAIM_PATIENCE_MS; waited_ms++) {
-        rest(1);
+        system_sleep(NS_PER_MS);
         size = KEEPER_SYSTEM(pread64, file, start, sizeof start, 0);
     }
     KEEPER_SYSTEM(close, file);
@@ -225,7 +220,7 @@ long meeting_attend(char *path, long (*create)(const char *ending)) {
         if (result != NO_SEAT || lock >= MOST_LOCKS)
             break;
         uint64_t rest_ms = least(waited_ms + 1, LONGEST_REST_MS);
-        rest(rest_ms);
+        system_sleep(rest_ms * NS_PER_MS);
         waited_ms += rest_ms;
     }
     KEEPER_SYSTEM(close, meeting.output);
